@@ -1,0 +1,31 @@
+package solver
+
+import (
+	"math/bits"
+
+	"pushbox/internal/puzzle"
+)
+
+// directions is a set of puzzle.Direction, one bit each.
+type directions uint8
+
+func only(d puzzle.Direction) directions { return 1 << (d & 3) }
+
+func (s directions) has(d puzzle.Direction) bool { return s&only(d) != 0 }
+
+func (s directions) several() bool { return s.rest() != 0 }
+
+// first returns the lowest member of the non-empty s.
+func (s directions) first() puzzle.Direction {
+	return puzzle.Direction(bits.TrailingZeros8(uint8(s))) & 3
+}
+
+// rest returns s without its first member.
+func (s directions) rest() directions { return s & (s - 1) }
+
+// turned turns every member clockwise by up to four quarter turns.
+func (s directions) turned(quarters puzzle.Direction) directions {
+	return (s<<4 | s) >> (4 - quarters) & 15
+}
+
+func (s directions) opposite() directions { return s.turned(2) }

@@ -1,0 +1,118 @@
+package solver
+
+import (
+	"context"
+	"fmt"
+	"time"
+	"unsafe"
+)
+
+const (
+	// allowance is how many bytes of tables a Solver may have outside the
+	// Budget. It keeps that much between puzzles, so easy ones allocate nothing.
+	allowance = 4 << 20
+
+	// pollEvery is the work between looks at the limits. A unit of work is a
+	// few nanoseconds.
+	pollEvery = 1 << 15
+)
+
+// A meter holds one Solver's searches to their limits. Once a limit is reached
+// err stays set, so a search need only notice it in its main loop.
+type meter struct {
+	budget    *Budget
+	share     share
+	allocated int64 // bytes of tables since the last release, outgrown ones included
+
+	ctx      context.Context
+	limit    time.Duration
+	deadline time.Time // zero until the first poll
+	credit   int       // work left before the next poll
+	err      error
+}
+
+func (m *meter) start(ctx context.Context, limit time.Duration) {
+	m.ctx, m.limit, m.deadline, m.credit, m.err = ctx, limit, time.Time{}, pollEvery, nil
+}
+
+// spend counts work, and reports whether the search may go on.
+func (m *meter) spend(work int) bool {
+	m.credit -= work
+	return m.credit > 0 || m.poll()
+}
+
+func (m *meter) poll() bool {
+	m.credit = pollEvery
+	switch now := time.Now(); {
+	case m.err != nil:
+		m.stop(m.err)
+	case m.ctx.Err() != nil:
+		m.stop(m.ctx.Err())
+	case m.share.evicted.Load():
+		m.stop(m.budget.exhausted)
+	case m.deadline.IsZero():
+		m.deadline = now.Add(m.limit)
+	case now.After(m.deadline):
+		m.stop(fmt.Errorf("the search reached the time limit of %v; raise --time-limit", m.limit))
+	}
+	return m.err == nil
+}
+
+// stop ends the search: every later spend fails.
+func (m *meter) stop(err error) { m.err, m.credit = err, 0 }
+
+// reserve accounts for bytes that are about to be allocated, and reports whether
+// the search may go on.
+func (m *meter) reserve(bytes int64) bool {
+	m.allocated += bytes
+	if m.err == nil && m.overAllowance() {
+		if err := m.budget.reserve(m.ctx, &m.share, min(bytes, m.allocated-allowance)); err != nil {
+			m.stop(err)
+		}
+	}
+	return m.err == nil
+}
+
+func (m *meter) overAllowance() bool { return m.allocated > allowance }
+
+// release returns to the Budget the memory of tables that have been dropped.
+func (m *meter) release() {
+	m.allocated = 0
+	m.budget.release(&m.share)
+}
+
+// resize makes *s n zero values long, unless there is no memory for that.
+func resize[T any](m *meter, s *[]T, n int) bool {
+	if n <= cap(*s) {
+		*s = (*s)[:n]
+		clear(*s)
+		return true
+	}
+	if !m.reserve(sizeOf[T](n)) {
+		return false
+	}
+	*s = make([]T, n)
+	return true
+}
+
+// extend is append, with growth accounted for. If there is no memory it stops
+// the search, and makes room by forgetting what s held.
+func extend[T any](m *meter, s []T, value T) []T {
+	if len(s) == cap(s) {
+		s = enlarge(m, s)
+	}
+	return append(s, value)
+}
+
+func enlarge[T any](m *meter, s []T) []T {
+	n := max(2*len(s), 64)
+	if !m.reserve(sizeOf[T](n)) {
+		return s[:0]
+	}
+	return append(make([]T, 0, n), s...)
+}
+
+func sizeOf[T any](n int) int64 {
+	var value T
+	return int64(n) * int64(unsafe.Sizeof(value))
+}

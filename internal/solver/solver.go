@@ -1,0 +1,70 @@
+// Package solver finds optimal solutions, or proves that there are none. It
+// does no I/O.
+//
+// Three searches share the work: tinySearch for one box on a board of up to
+// 8×8 by pushes, gridSearch for every other one-box puzzle, and layoutSearch for
+// several boxes. docs/solver.md explains them, and why each stays optimal.
+package solver
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"pushbox/internal/puzzle"
+)
+
+// A Solver solves one puzzle at a time, and reuses its tables for the next.
+type Solver struct {
+	meter meter
+	tiny  tinySearch
+
+	// These are made on first use, and dropped after a hard puzzle.
+	grid *gridSearch
+}
+
+// New returns a Solver whose searches draw on budget.
+func New(budget *Budget) *Solver {
+	return &Solver{meter: meter{budget: budget}}
+}
+
+// Solve returns the optimum of the valid puzzle p under m, which lasts until
+// the next call. The answer depends on nothing but p and m.
+//
+// If ctx ends, the error is ctx.Err(). Any other error says, in words for the
+// user, which limit was reached. A search of some microseconds is over before
+// it looks at ctx or the clock.
+func (s *Solver) Solve(ctx context.Context, p puzzle.Puzzle, m puzzle.Metric, limit time.Duration) (puzzle.Answer, error) {
+	if m == puzzle.Pushes && p.Width <= 8 && p.Height <= 8 {
+		if floor, boxes, goals := p.Bitboards(); boxes&(boxes-1) == 0 {
+			return s.tiny.solve(p, floor, boxes, goals), nil
+		}
+	}
+
+	s.meter.start(ctx, limit)
+	answer := s.search(p, m)
+	if s.meter.overAllowance() {
+		s.grid = nil
+		s.meter.release()
+	}
+	if err := s.meter.err; err != nil {
+		return puzzle.Answer{}, err
+	}
+	return answer, nil
+}
+
+// search runs the search that suits p. Its answer is void if the meter stopped it.
+func (s *Solver) search(p puzzle.Puzzle, m puzzle.Metric) puzzle.Answer {
+	switch boxes := p.Tally().Boxes; boxes {
+	case 0:
+		return puzzle.Answer{Solvable: true}
+	case 1:
+		if s.grid == nil {
+			s.grid = &gridSearch{grid: grid{meter: &s.meter}}
+		}
+		return s.grid.solve(p, m)
+	default:
+		s.meter.err = errors.New("several boxes are not supported")
+		return puzzle.Answer{}
+	}
+}
