@@ -1,0 +1,185 @@
+package levels
+
+import (
+	"bytes"
+	"errors"
+
+	"pushbox/internal/puzzle"
+)
+
+// A boardReader reads boards that have no size above them, and their titles.
+// It gathers neighbouring rows into a block, and then judges the block whole.
+type boardReader struct {
+	*reader
+	block      block
+	above      title // the last text since the last board
+	held       heldBoard
+	blanks     int  // blank lines in a row
+	afterSized bool // the last grid had a size above it
+}
+
+// A title is a line of text that may name the board under it.
+type title struct {
+	text    []byte
+	comment bool // it started with ";"
+	keyed   bool // it started with "Title:", and no blank line has followed
+}
+
+// A heldBoard waits for a "Title:" line that may follow it.
+type heldBoard struct {
+	line    int // 0 if no board is held
+	name    string
+	puzzle  puzzle.Puzzle
+	problem error
+	// patience is how many blank lines in a row end the wait.
+	patience int
+}
+
+func (b *boardReader) open() bool { return b.block.rows > 0 }
+
+func (b *boardReader) idle() bool { return !b.open() && b.held.line == 0 }
+
+// add takes the input's next line.
+func (b *boardReader) add(line []byte) error {
+	kind := b.block.classify(b.decoder.alphabets, line)
+	if kind >= wordRow {
+		return b.addRow(line, kind)
+	}
+	if err := b.closeBlock(false); err != nil {
+		return err
+	}
+	if kind == textLine {
+		return b.addText(line)
+	}
+	b.above.keyed = false
+	if b.blanks++; b.blanks >= b.held.patience {
+		return b.release()
+	}
+	return nil
+}
+
+func (b *boardReader) addRow(line []byte, kind lineKind) error {
+	b.blanks = 0
+	if b.block.endsBefore(line, kind) {
+		if err := b.closeBlock(false); err != nil {
+			return err
+		}
+	}
+	b.block.add(line, kind, b.in.line)
+	if b.held.line > 0 && bytes.IndexByte(line, '#') >= 0 {
+		return b.release()
+	}
+	return nil
+}
+
+func (b *boardReader) addText(line []byte) error {
+	b.blanks = 0
+	if len(line) >= maxRecord {
+		b.warn(b.in.line, "passed over a line of more than 32 MiB")
+	}
+	text, comment := bytes.CutPrefix(trimSpace(line), []byte(";"))
+	text, keyed := cutTitleKey(trimSpace(text))
+	switch {
+	case keyed && b.held.line > 0:
+		if len(text) > 0 {
+			b.held.name = cleanName(text)
+		}
+		return b.release()
+	case b.above.keyed && !keyed: // "Author:" and the like
+	case keyed || bytes.ContainsFunc(text, isAlphanumeric):
+		b.above = title{append(b.above.text[:0], text[:min(len(text), 2*maxName)]...), comment, keyed}
+	}
+	return nil
+}
+
+func cutTitleKey(text []byte) (rest []byte, found bool) {
+	const key = "title:"
+	if len(text) < len(key) || !bytes.EqualFold(text[:len(key)], []byte(key)) {
+		return text, false
+	}
+	return trimSpace(text[len(key):]), true
+}
+
+// closeBlock holds the block as a board, if it is one.
+func (b *boardReader) closeBlock(last bool) error {
+	if !b.open() {
+		return nil
+	}
+	defer b.block.reset()
+	if b.held.line > 0 && !b.isBoard(last) {
+		return b.passOver()
+	}
+	if err := b.release(); err != nil {
+		return err
+	}
+	p, problem := b.decode(last)
+	if problem != nil && !b.isBoard(last) {
+		return b.passOver()
+	}
+	b.held = heldBoard{b.block.line, cleanName(b.above.text), p, problem, 2}
+	// Only sok puts titles below, and not where it has put one above.
+	if b.above.comment || b.above.keyed || !b.block.mayBeSok() {
+		b.held.patience = 1
+	}
+	b.above, b.afterSized = title{text: b.above.text[:0]}, false
+	return nil
+}
+
+func (b *boardReader) decode(last bool) (puzzle.Puzzle, error) {
+	switch {
+	case b.block.overflow:
+		return puzzle.Puzzle{}, errTooLong
+	case last && b.in.failed():
+		return puzzle.Puzzle{}, errCutOff
+	}
+	p, problem := b.decoder.decode(drawing{text: b.block.text, line: b.block.line, last: last})
+	if b.afterSized && errors.Is(problem, errBareMatrix) {
+		return p, errors.New(`the grid has no "rows cols" line`)
+	}
+	return p, problem
+}
+
+func (b *boardReader) isBoard(last bool) bool {
+	return b.block.isBoard(b.decoder.alphabets, b.found > 0 || b.held.line > 0, last && !b.afterSized)
+}
+
+// passOver treats a block that is no board as text.
+func (b *boardReader) passOver() error {
+	if b.afterSized {
+		b.warn(b.block.line, "passed over rows that belong to no grid; is the size above them right?")
+	}
+	if b.block.rows > 1 || !b.block.word {
+		return nil
+	}
+	return b.addText(b.block.text)
+}
+
+// release passes on the held board, if there is one.
+func (b *boardReader) release() error {
+	h := &b.held
+	if h.line == 0 {
+		return nil
+	}
+	line := h.line
+	h.line = 0
+	return b.emit(line, h.name, h.puzzle, h.problem)
+}
+
+// yieldToSized finishes what precedes a grid that has a size above it.
+func (b *boardReader) yieldToSized() error {
+	if !b.idle() {
+		if err := b.closeBlock(false); err != nil {
+			return err
+		}
+	}
+	b.above, b.afterSized = title{text: b.above.text[:0]}, true
+	return b.release()
+}
+
+// end finishes what precedes the end of the input.
+func (b *boardReader) end() error {
+	if err := b.closeBlock(true); err != nil {
+		return err
+	}
+	return b.release()
+}

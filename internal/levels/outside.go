@@ -1,0 +1,76 @@
+package levels
+
+import (
+	"slices"
+
+	"pushbox/internal/puzzle"
+)
+
+// A flood finds the cells that lie outside a grid's outer wall.
+type flood struct {
+	seen    []bool
+	reached []int32
+}
+
+// spread floods the top rows of p from the edges of p that they touch.
+func (f *flood) spread(p puzzle.Puzzle, rows int) {
+	cells, width := p.Cells[:rows*p.Width], p.Width
+	f.reached = f.reached[:0]
+	f.seen = slices.Grow(f.seen[:0], len(p.Cells))[:len(p.Cells)]
+	clear(f.seen)
+	visit := func(i int) {
+		if uint(i) < uint(len(cells)) && cells[i] != puzzle.Wall && !f.seen[i] {
+			f.seen[i] = true
+			f.reached = append(f.reached, int32(i))
+		}
+	}
+	for x := range width {
+		visit(x)
+		visit(len(p.Cells) - 1 - x)
+	}
+	for i := 0; i < len(cells); i += width {
+		visit(i)
+		visit(i + width - 1)
+	}
+	// A step that wraps round lands on an edge, which is outside anyway.
+	for next := 0; next < len(f.reached); next++ {
+		i := int(f.reached[next])
+		visit(i - 1)
+		visit(i + 1)
+		visit(i - width)
+		visit(i + width)
+	}
+}
+
+// enclosed reports whether walls keep the player from the edge.
+func (f *flood) enclosed(p puzzle.Puzzle) bool {
+	f.spread(p, p.Height)
+	return !f.seen[p.Player]
+}
+
+// lacksBottom reports whether p's outer wall is whole except in the last row.
+func (f *flood) lacksBottom(p puzzle.Puzzle) bool {
+	if p.Height < 2 || f.enclosed(p) || !slices.Contains(p.Cells[:p.Width], puzzle.Wall) {
+		return false
+	}
+	f.spread(p, p.Height-1)
+	last := p.Cells[len(p.Cells)-p.Width:]
+	first := slices.IndexFunc(last, func(c puzzle.Cell) bool { return c != puzzle.Floor })
+	return !f.seen[p.Player] && (first < 0 || last[first] == puzzle.Wall)
+}
+
+// clearDecoration removes the boxes and goals outside the outer wall, from
+// cells that still carry the player. Where the player is out there too, the
+// grid has no outer wall, and everything counts.
+func (f *flood) clearDecoration(p puzzle.Puzzle) {
+	f.spread(p, p.Height)
+	var found puzzle.Cell
+	for _, i := range f.reached {
+		found |= p.Cells[i]
+	}
+	if found&puzzle.Player == 0 {
+		for _, i := range f.reached {
+			p.Cells[i] = puzzle.Floor
+		}
+	}
+}

@@ -1,0 +1,101 @@
+package levels
+
+import (
+	"bytes"
+	"errors"
+	"slices"
+
+	"pushbox/internal/puzzle"
+)
+
+// decodeRagged reads a grid in which a space is floor, as in sok.
+func (d *decoder) decodeRagged(a *alphabet, g drawing) (puzzle.Puzzle, error) {
+	if bytes.IndexByte(g.text, '\t') < 0 {
+		return d.decodeWithTabs(a, g, 0)
+	}
+	// A tab's width is not recorded, but a wrong one tears the outer wall.
+	for _, tab := range [...]int{1, 8, 4} {
+		p, err := d.decodeWithTabs(a, g, tab)
+		if p.Cells == nil || d.outside.enclosed(p) {
+			return p, err
+		}
+	}
+	return puzzle.Puzzle{}, errors.New("tabs leave the columns uncertain: replace them with spaces")
+}
+
+// decodeWithTabs is decodeRagged for one distance between tab stops, or 0 if
+// there are no tabs.
+func (d *decoder) decodeWithTabs(a *alphabet, g drawing, tab int) (puzzle.Puzzle, error) {
+	width, err := d.addRaggedRows(a, g, tab)
+	if err != nil {
+		return puzzle.Puzzle{}, err
+	}
+	height := len(d.widths)
+	if err := puzzle.CheckSize(width, height); err != nil {
+		return puzzle.Puzzle{}, err
+	}
+	d.padRows(width)
+	d.outside.clearDecoration(puzzle.Puzzle{Width: width, Height: height, Cells: d.cells})
+	return d.finish(a, width, height)
+}
+
+// addRaggedRows fills d.cells and d.widths, and returns the greatest width.
+func (d *decoder) addRaggedRows(a *alphabet, g drawing, tab int) (width int, err error) {
+	d.cells, d.widths = d.cells[:0], d.widths[:0]
+	bars := a == sok && bytes.IndexByte(g.text, '|') >= 0
+	for lines, text := 0, g.text; len(text) > 0; lines++ {
+		var line []byte
+		line, text = cutLine(text)
+		for len(line) > 0 {
+			row, start := line, len(d.cells)
+			if line = nil; bars {
+				row, line, _ = bytes.Cut(row, []byte("|"))
+			}
+			if err := d.addTabbedRow(a, row, tab); err != nil {
+				return 0, g.fault(lines, len(d.widths), err)
+			}
+			width = max(width, len(d.cells)-start)
+			d.widths = append(d.widths, int32(len(d.cells)-start))
+			if max(len(d.cells), len(d.widths)) > puzzle.MaxCells {
+				return 0, puzzle.ErrTooLarge
+			}
+		}
+	}
+	return width, nil
+}
+
+func (d *decoder) addTabbedRow(a *alphabet, row []byte, tab int) error {
+	start := len(d.cells)
+	for tab > 0 && len(d.cells) <= puzzle.MaxCells {
+		before, after, found := bytes.Cut(row, []byte("\t"))
+		if !found {
+			break
+		}
+		if _, err := d.addRow(a, before); err != nil {
+			return err
+		}
+		for range tab - (len(d.cells)-start)%tab {
+			d.cells = append(d.cells, puzzle.Floor)
+		}
+		row = after
+	}
+	_, err := d.addRow(a, row)
+	return err
+}
+
+// padRows fills short rows with floor, which their missing spaces stood for.
+func (d *decoder) padRows(width int) {
+	end, size := len(d.cells), width*len(d.widths)
+	if end == size {
+		return
+	}
+	d.cells = slices.Grow(d.cells, size-end)[:size]
+	for y, n := range slices.Backward(d.widths) {
+		row := d.cells[y*width:][:width]
+		copy(row, d.cells[end-int(n):end])
+		for x := int(n); x < width; x++ {
+			row[x] = puzzle.Floor
+		}
+		end -= int(n)
+	}
+}
