@@ -2,6 +2,7 @@ package report
 
 import (
 	"io"
+	"slices"
 
 	"pushbox/internal/puzzle"
 )
@@ -19,8 +20,6 @@ const (
 	boxGlyph          = "■"
 	boxOnGoalGlyph    = "▣"
 	goalGlyph         = "○"
-
-	legend = playerGlyph + " player   " + boxGlyph + " box   " + goalGlyph + " goal"
 )
 
 var (
@@ -50,8 +49,19 @@ func Draw(w io.Writer, r *puzzle.Result, colour bool) error {
 		}
 		text = endLine(text)
 	}
-	_, err := w.Write(endLine(d.painter.append(text, faint, legend)))
+	_, err := w.Write(endLine(d.painter.append(text, faint, legend(r))))
 	return err
+}
+
+func legend(r *puzzle.Result) string {
+	text := playerGlyph + " player   " + boxGlyph + " box   " + goalGlyph + " goal"
+	if slices.Contains(r.Puzzle.Cells, puzzle.Floor|puzzle.Box|puzzle.Goal) {
+		text += "   " + boxOnGoalGlyph + " box on goal"
+	}
+	if r.Solution != "" {
+		text += "   ── route"
+	}
+	return text
 }
 
 type drawing struct {

@@ -47,7 +47,7 @@ func duplicatesTable(found *puzzle.Duplicates, paint painter) table {
 			number++
 			label, key := strconv.Itoa(number), group.Key.String()
 			for _, m := range group.Members {
-				row = append(row[:0], label, strconv.Itoa(m.Index), m.Source+":"+strconv.Itoa(m.Line), m.Name, key)
+				row = append(row[:0], label, strconv.Itoa(m.Index), fileName(m.Source)+":"+strconv.Itoa(m.Line), m.Name, key)
 				if !yield(row) {
 					return
 				}
@@ -75,11 +75,12 @@ func WriteDuplicatesSummary(w io.Writer, found *puzzle.Duplicates, colour bool) 
 	if found.Invalid > 0 {
 		outcome += ", " + paint.paint(red, commas(found.Invalid)+" invalid")
 	}
-	ignored := "rotation, mirroring, padding and unreachable floor"
+	player := "the player must start on the same cell."
 	if found.Metric == puzzle.Pushes {
-		ignored = "rotation, mirroring, padding, unreachable floor and the player's place in its region"
+		player = "so is where the player starts in the region that it can walk."
 	}
-	_, err := fmt.Fprintf(w, "%s: %s\n%s\n", paint.paint(bold, quantity(found.Puzzles, "puzzle")), outcome,
-		paint.paint(faint, fmt.Sprintf("Compared under --metric %s, which ignores %s.", found.Metric, ignored)))
+	_, err := fmt.Fprintf(w, "%s: %s\n%s\n%s\n", paint.paint(bold, quantity(found.Puzzles, "puzzle")), outcome,
+		paint.paint(faint, "Under --metric "+found.Metric.String()+", turns, mirrors, padding and dead floor are ignored;"),
+		paint.paint(faint, player))
 	return err
 }

@@ -145,21 +145,22 @@ func (p *Progress) caption() string {
 
 // above is the writer that Progress.Above returns.
 type above struct {
-	*Progress
-	target io.Writer
+	progress *Progress
+	w        io.Writer
 }
 
 func (a above) Write(text []byte) (int, error) {
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	wasShown := a.shown
-	a.erase()
-	n, err := a.target.Write(text)
+	p := a.progress
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	wasShown := p.shown
+	p.erase()
+	n, err := a.w.Write(text)
 	if n > 0 {
-		a.midLine = text[n-1] != '\n'
+		p.midLine = text[n-1] != '\n'
 	}
 	if wasShown {
-		a.draw()
+		p.draw()
 	}
 	return n, err
 }

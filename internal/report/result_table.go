@@ -11,9 +11,11 @@ const (
 	indexWidth  = 7
 	statusWidth = len("unsolvable")
 	countWidth  = len("pushes")
+	cachedWidth = len("cached")
 
-	lineWidth = len(":9999") // the least room left after a file's name
-	widthStep = 8            // columns of text widen by this much, so seldom
+	// Columns of text widen with room to spare, so that they seldom do.
+	spareDigits = 3 // after a line number
+	spareName   = 6
 )
 
 // A resultTable writes each result as it comes, so it cannot measure them first.
@@ -47,11 +49,11 @@ func (t *resultTable) appendRow(dst []byte, r *puzzle.Result) []byte {
 	dst = endCell(t.painter.append(dst, statusStyles[r.Status], status), statusWidth-len(status))
 	dst = appendNumberCell(dst, pushes, t.layout.pushes)
 	dst = appendNumberCell(dst, moves, t.layout.moves)
+	cached := ""
 	if r.Cached {
-		dst = append(dst, "yes   "+gap...)
-	} else {
-		dst = append(dst, "      "+gap...)
+		cached = "yes"
 	}
+	dst = endCell(append(dst, cached...), cachedWidth-len(cached))
 	dst = endCell(appendSource(dst, r), t.layout.source-source)
 	if t.layout.name > 0 {
 		dst = endCell(appendText(dst, r.Name), t.layout.name-name)
@@ -75,17 +77,13 @@ func (t *resultTable) widened(r *puzzle.Result, source, name int) layout {
 		l.moves = max(l.moves, countWidth, digits(moves))
 	}
 	if source > l.source {
-		l.source = roomFor(source + lineWidth - len(":1"))
+		l.source = min(source+spareDigits, maxColumnWidth)
 	}
 	// Without solutions only an error can follow a name, which is no reason to widen.
 	if name > l.name && (t.Solution || l.name == 0) {
-		l.name = roomFor(name)
+		l.name = min(name+spareName, maxColumnWidth)
 	}
 	return l
-}
-
-func roomFor(width int) int {
-	return min((width+widthStep-1)/widthStep*widthStep, maxColumnWidth)
 }
 
 func (t *resultTable) appendHeading(dst []byte) []byte {
@@ -106,7 +104,7 @@ func (t *resultTable) appendHeading(dst []byte) []byte {
 	add("status", column{width: statusWidth, text: true})
 	add("pushes", column{width: l.pushes})
 	add("moves", column{width: l.moves})
-	add("cached", column{width: len("cached"), text: true})
+	add("cached", column{width: cachedWidth, text: true})
 	add("source", column{width: l.source, text: true})
 	add("name", column{width: l.name, text: true})
 	add("solution", column{width: solution, text: true})
@@ -118,14 +116,22 @@ func appendSource(dst []byte, r *puzzle.Result) []byte {
 	if r.Source == "" {
 		return hex.AppendEncode(dst, r.Key[:])
 	}
-	return appendInt(append(appendText(dst, r.Source), ':'), r.Line)
+	return appendInt(append(appendText(dst, fileName(r.Source)), ':'), r.Line)
 }
 
 func sourceWidth(r *puzzle.Result) int {
 	if r.Source == "" {
 		return hex.EncodedLen(puzzle.KeySize)
 	}
-	return textWidth(r.Source) + len(":") + digits(r.Line)
+	return textWidth(fileName(r.Source)) + len(":") + digits(r.Line)
+}
+
+// fileName spells out "-", which reads badly before a line number.
+func fileName(source string) string {
+	if source == "-" {
+		return "stdin"
+	}
+	return source
 }
 
 // appendNumberCell appends n to the right of its column, if there is one.

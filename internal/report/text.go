@@ -2,6 +2,7 @@ package report
 
 import (
 	"strconv"
+	"strings"
 	"unicode"
 	"unicode/utf8"
 
@@ -11,7 +12,7 @@ import (
 // Text makes s safe to show on a terminal. Control and bidirectional characters
 // are spelt out as in Go, such as \x1b, and bad UTF-8 becomes U+FFFD.
 func Text(s string) string {
-	if isOrdinary(s) {
+	if utf8.ValidString(s) && !strings.ContainsFunc(s, isUnsafe) {
 		return s
 	}
 	return string(appendText(nil, s))
