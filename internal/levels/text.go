@@ -31,6 +31,15 @@ func (r *reader) readText() error {
 // container returns the reader of the container that starts at this line, if
 // one does. JSON and XML come first, as their lines have no bound.
 func (r *reader) container() func() error {
+	switch {
+	case r.in.atJSON():
+		return r.readJSON
+	case r.in.atSLC():
+		return r.readSLC
+	}
+	if layout, ok := r.csvHeader(); ok {
+		return func() error { return r.readCSV(layout) }
+	}
 	if line, _ := r.in.lineAt(0); bytes.IndexByte(line, 0) >= 0 {
 		return func() error { return r.noPuzzle("it is not text, or is UTF-16 without a byte-order mark") }
 	}
