@@ -3,6 +3,8 @@ package levels
 import (
 	"bytes"
 	"unicode"
+
+	"pushbox/internal/puzzle"
 )
 
 // A lineKind is what a line of plain text looks like. Rows come last.
@@ -11,7 +13,8 @@ type lineKind uint8
 const (
 	blankLine lineKind = iota
 	textLine
-	wordRow // only letters, so perhaps a title
+	wordRow    // only letters, so perhaps a title
+	oddWordRow // the same, and one is a stray
 	digitRow
 	symbolRow
 )
@@ -21,10 +24,9 @@ type block struct {
 	text     []byte
 	line     int // of the first row
 	rows     int
-	width    int  // of the last row, in bytes
-	digits   bool // the rows are digitRows
-	word     bool // the last row is a wordRow
-	overflow bool // text lacks the rows beyond maxRecord
+	width    int      // of the last row, in bytes
+	kind     lineKind // of the last row
+	overflow bool     // text lacks the rows beyond maxRecord
 }
 
 func (k *block) reset() { *k = block{text: k.text[:0]} }
@@ -33,24 +35,26 @@ func (k *block) add(row []byte, kind lineKind, line int) {
 	if k.rows++; k.rows == 1 {
 		k.line = line
 	}
-	k.width, k.digits, k.word = len(row), kind == digitRow, kind == wordRow
+	k.width, k.kind = len(row), kind
 	if len(k.text)+len(row) >= maxRecord {
 		k.overflow = true
-		row = row[:min(len(row), max(0, readSize-len(k.text)))] // enough to judge by
+		return
 	}
-	if len(row) > 0 {
-		k.text = append(append(k.text, row...), '\n')
-	}
+	k.text = append(append(k.text, row...), '\n')
 }
+
+// tail returns the end of the block, which is enough to tell its alphabet.
+func (k *block) tail() []byte { return k.text[max(0, len(k.text)-256):] }
 
 // endsBefore reports whether a row cannot belong to the block: digits and
-// symbols do not mix, and a word above a wall of another width is a title.
+// symbols do not mix, and a word that does not match the row under it is a title.
 func (k *block) endsBefore(row []byte, kind lineKind) bool {
-	return k.digits != (kind == digitRow) ||
-		k.rows == 1 && k.word && len(row) != k.width && bytes.Contains(row, []byte("###"))
+	if k.rows != 1 || k.kind != wordRow && k.kind != oddWordRow {
+		return (k.kind == digitRow) != (kind == digitRow)
+	}
+	wall, uneven := bytes.Contains(row, []byte("###")), len(row) != k.width
+	return kind == digitRow || wall && uneven || k.kind == oddWordRow && (wall || uneven)
 }
-
-func (k *block) mayBeSok() bool { return !k.digits && !bytes.ContainsAny(k.text, "TX") }
 
 // classify says what the line after the block is. A row with a stray in it is
 // still a row, so that its board is reported, not split or skipped.
@@ -59,8 +63,8 @@ func (k *block) classify(alphabets *alphabetSet, line []byte) lineKind {
 	if len(ink) == 0 {
 		return blankLine
 	}
-	if ink[0] == ';' && alphabets.list[0].codes[';']&symbol == 0 && !isBlank(ink) {
-		return textLine
+	if ink[0] == ';' && alphabets.list[0].codes[';']&symbol == 0 {
+		return k.classifyComment(line)
 	}
 	fit := alphabets.fitting(line)
 	if fit == 0 {
@@ -71,47 +75,52 @@ func (k *block) classify(alphabets *alphabetSet, line []byte) lineKind {
 		return blankLine
 	case a.is(numeric):
 		return k.classifyDigits(alphabets, ink)
-	case isWord(ink):
-		if k.rows > 0 && alphabets.fitting(k.text[max(0, len(k.text)-256):])&fit == 0 {
-			return k.classifyOdd(alphabets, line)
-		}
-		return wordRow
+	case !isWord(ink):
+		return symbolRow
+	case k.rows > 0 && alphabets.fitting(k.tail())&fit == 0:
+		return k.classifyOdd(alphabets, line)
 	}
-	return symbolRow
+	return wordRow
 }
 
-// classifyOdd is classify for a line that is more than plain symbols.
-func (k *block) classifyOdd(alphabets *alphabetSet, line []byte) lineKind {
-	a, c := alphabets.closest(line)
-	inside := k.rows > 0 && k.digits == a.is(numeric)
-	sameWidth := inside && len(line) == k.width
+// classifyComment is classify for a line that starts with ";".
+func (k *block) classifyComment(line []byte) lineKind {
 	switch {
 	case isBlank(line):
 		return blankLine
-	case a.is(numeric):
-		if c.mostlySymbols() {
-			return k.classifyDigits(alphabets, trimSpace(line))
-		}
-	case isWord(trimSpace(line)):
-		if sameWidth && c.strays <= 1 && c.symbols > 0 && !k.holdsPlayerOfSok() {
-			return wordRow
-		}
-	case c.mostlySymbols(),
-		inside && c.startsWithWall && c.walls >= 2,
-		sameWidth && c.strays == 1 && c.symbols == 1:
+	case k.kind == symbolRow && len(line) == k.width && line[len(line)-1] == '#':
 		return symbolRow
 	}
 	return textLine
 }
 
-func (k *block) holdsPlayerOfSok() bool {
-	return bytes.IndexByte(k.text[max(0, len(k.text)-4096):], '@') >= 0
+// classifyOdd is classify for a line that is more than plain symbols.
+func (k *block) classifyOdd(alphabets *alphabetSet, line []byte) lineKind {
+	if isBlank(line) {
+		return blankLine
+	}
+	a, c := alphabets.closest(line)
+	inside := k.rows > 0 && k.kind != digitRow
+	oneSlip := inside && len(line) == k.width && c.strays <= 1 && c.symbols > 0
+	switch ink := trimSpace(line); {
+	case a.is(numeric):
+		if c.mostlySymbols() {
+			return k.classifyDigits(alphabets, ink)
+		}
+	case isWord(ink):
+		if a != sok && (k.rows == 0 && c.mostlySymbols() || oneSlip && alphabets.fitting(k.tail())&alphabets.only(a) != 0) {
+			return oddWordRow
+		}
+	case c.mostlySymbols(), oneSlip, inside && c.startsWithWall && c.walls >= 2:
+		return symbolRow
+	}
+	return textLine
 }
 
 // classifyDigits tells a matrix's row from a number or a date. Unless digits
 // were asked for, a matrix starts with single digits that stand apart.
 func (k *block) classifyDigits(alphabets *alphabetSet, ink []byte) lineKind {
-	if alphabets != byContent || k.digits {
+	if alphabets != byContent || k.kind == digitRow {
 		return digitRow
 	}
 	digits := 0
@@ -136,34 +145,50 @@ func isWord(text []byte) bool {
 	return !bytes.ContainsFunc(text, func(r rune) bool { return !isAlphanumeric(r) })
 }
 
+// isTitle reports whether the block is one line such as "3 5" or "BEST", whose
+// symbols are there by chance.
+func (k *block) isTitle(alphabets *alphabetSet) bool {
+	switch {
+	case k.rows > 1:
+		return false
+	case k.kind == oddWordRow:
+		_, c := alphabets.closest(k.text)
+		return c.pieces() < 3 || bytes.Equal(k.text, bytes.ToUpper(k.text))
+	}
+	return k.kind == digitRow && alphabets == byContent && parseNumbers(k.text).count == 2
+}
+
 // isBoard tells a board, however faulty, from a rule, a banner or an ellipsis.
 // Less is needed of it in the company of other puzzles, and least where the
 // end of the input may have cut it short.
 func (k *block) isBoard(alphabets *alphabetSet, company, last bool) bool {
-	if k.overflow {
-		return true
-	}
 	a, whole := alphabets.closest(k.text)
-	var rows census
-	walledRows := 0
-	for line := range bytes.Lines(k.text) {
-		if c := a.census(line); !c.wordy {
-			rows.cells |= c.cells
-			if c.walls >= 2 {
-				walledRows++
-			}
-		}
-	}
-	switch pieces := rows.pieces(); {
-	case company && last && whole.walls > 0:
+	rows, walledRows := k.rowCensus(a)
+	switch pieces, several := rows.pieces(), k.rows > 1; {
+	case k.overflow, company && last && (whole.walls > 0 || reasoningGym.census(k.text).walls > 1):
 		return true
-	case k.digits && !company && alphabets == byContent:
+	case k.kind == digitRow && !company && alphabets == byContent:
 		return pieces >= 3 || pieces == 2 && k.rows > 2 && walledRows > 1
-	case k.digits:
-		return pieces >= 2 || pieces == 1 && k.rows > 1
+	case k.kind == digitRow:
+		return pieces >= 2 || pieces == 1 && several
 	case pieces == 0:
 		return !whole.wordy && (walledRows >= 2 || a == sok && isHuge(k.text))
 	default:
-		return pieces >= 2 || walledRows > 0 && (k.rows > 1 || company) || k.rows > 1 && rows.cells&3 != 0
+		return pieces >= 2 || walledRows > 0 && company || several && (rows.saw(puzzle.Wall) || rows.saw(puzzle.Floor))
 	}
+}
+
+// rowCensus returns the kinds of cell in the block, leaving out words, and how
+// many of its rows have two walls.
+func (k *block) rowCensus(a *alphabet) (rows census, walled int) {
+	for line := range bytes.Lines(k.text) {
+		c := a.census(line)
+		if c.wordy {
+			c = a.census(line[:bytes.IndexFunc(line, unicode.IsLetter)])
+		}
+		if rows.cells |= c.cells; c.walls >= 2 {
+			walled++
+		}
+	}
+	return rows, walled
 }

@@ -25,6 +25,8 @@ type title struct {
 	keyed   bool // it started with "Title:", and no blank line has followed
 }
 
+func (t *title) forget() { *t = title{text: t.text[:0]} }
+
 // A heldBoard waits for a "Title:" line that may follow it.
 type heldBoard struct {
 	line    int // 0 if no board is held
@@ -42,7 +44,7 @@ func (b *boardReader) idle() bool { return !b.open() && b.held.line == 0 }
 // add takes the input's next line.
 func (b *boardReader) add(line []byte) error {
 	kind := b.block.classify(b.decoder.alphabets, line)
-	if kind >= wordRow {
+	if kind > textLine {
 		return b.addRow(line, kind)
 	}
 	if err := b.closeBlock(false); err != nil {
@@ -84,6 +86,7 @@ func (b *boardReader) addText(line []byte) error {
 		if len(text) > 0 {
 			b.held.name = cleanName(text)
 		}
+		b.above.forget()
 		return b.release()
 	case b.above.keyed && !keyed: // "Author:" and the like
 	case keyed || bytes.ContainsFunc(text, isAlphanumeric):
@@ -106,7 +109,8 @@ func (b *boardReader) closeBlock(last bool) error {
 		return nil
 	}
 	defer b.block.reset()
-	if b.held.line > 0 && !b.isBoard(last) {
+	// Decoding is the quicker test, but would overwrite a held board.
+	if b.block.isTitle(b.decoder.alphabets) || b.held.line > 0 && !b.isBoard(last) {
 		return b.passOver()
 	}
 	if err := b.release(); err != nil {
@@ -116,12 +120,13 @@ func (b *boardReader) closeBlock(last bool) error {
 	if problem != nil && !b.isBoard(last) {
 		return b.passOver()
 	}
-	b.held = heldBoard{b.block.line, cleanName(b.above.text), p, problem, 2}
+	b.held = heldBoard{line: b.block.line, name: cleanName(b.above.text), puzzle: p, problem: problem, patience: 2}
 	// Only sok puts titles below, and not where it has put one above.
-	if b.above.comment || b.above.keyed || !b.block.mayBeSok() {
+	if b.above.comment || b.above.keyed || b.decoder.alphabet != sok {
 		b.held.patience = 1
 	}
-	b.above, b.afterSized = title{text: b.above.text[:0]}, false
+	b.above.forget()
+	b.afterSized = false
 	return nil
 }
 
@@ -148,7 +153,7 @@ func (b *boardReader) passOver() error {
 	if b.afterSized {
 		b.warn(b.block.line, "passed over rows that belong to no grid; is the size above them right?")
 	}
-	if b.block.rows > 1 || !b.block.word {
+	if b.block.rows > 1 || b.block.kind == symbolRow {
 		return nil
 	}
 	return b.addText(b.block.text)
@@ -172,7 +177,8 @@ func (b *boardReader) yieldToSized() error {
 			return err
 		}
 	}
-	b.above, b.afterSized = title{text: b.above.text[:0]}, true
+	b.above.forget()
+	b.afterSized = true
 	return b.release()
 }
 

@@ -9,6 +9,9 @@ import (
 // separators are what spreadsheets put between and around cells.
 const separators = `,;"`
 
+// fence surrounds text that was copied from Markdown.
+const fence = "```"
+
 func isDigit(b byte) bool { return b-'0' < 10 }
 
 // isInvisible reports whether r is a byte-order mark or a zero-width space,
@@ -47,10 +50,8 @@ func trimSpace(text []byte) []byte {
 
 // cutLine splits text after its first line.
 func cutLine(text []byte) (line, rest []byte) {
-	if end := bytes.IndexByte(text, '\n'); end >= 0 {
-		return text[:end], text[end+1:]
-	}
-	return text, nil
+	line, rest, _ = bytes.Cut(text, newline)
+	return line, rest
 }
 
 // cutNumber splits text after the digits that it starts with. Their value stops

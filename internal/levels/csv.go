@@ -8,6 +8,7 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // A csvLayout is what a header line says about the records under it.
@@ -18,32 +19,46 @@ type csvLayout struct {
 	columns [fieldCount]int // -1 where there is none
 }
 
-// csvHeader returns the layout of this line, if it names the grid's column.
-func (r *reader) csvHeader() (csvLayout, bool) {
-	line, next := r.in.lineAt(0)
-	paths := r.opts.fieldPaths()
-	lower := strings.ToLower(string(line[:min(len(line), readSize)]))
-	if !slices.ContainsFunc(paths[gridField], func(path string) bool { return strings.Contains(lower, strings.ToLower(path)) }) {
-		return csvLayout{}, false
-	}
-	for _, comma := range ",;\t" {
-		layout := csvLayout{comma: comma, padded: comma != '\t' && bytes.Contains(line, []byte{byte(comma), ' '})}
-		layout.header, _ = layout.newReader(bytes.NewReader(line)).Read()
-		for f, names := range paths {
-			layout.columns[f] = findColumn(layout.header, names)
-		}
-		if layout.columns[gridField] < 0 || line[0] == ';' && layout.padded { // or a sok comment
+// csvHeader returns the layout that this line gives as a header: that of the
+// separator which splits it most.
+func (r *reader) csvHeader() (layout csvLayout) {
+	line, _ := r.in.lineAt(0)
+	line = line[:min(len(line), readSize)]
+	layout.header = []string{strings.Trim(string(line), `"`)}
+	layout.comma = ','
+	for _, comma := range []byte(",;\t") {
+		if bytes.IndexByte(line, comma) < 0 || bytes.HasPrefix(line, []byte("; ")) { // a sok comment
 			continue
 		}
-		if len(layout.header) > 1 || r.opts.GridField != "" {
-			return layout, true
+		other := csvLayout{comma: rune(comma), padded: comma != '\t' && bytes.Contains(line, []byte{comma, ' '})}
+		if other.header, _ = other.newReader(bytes.NewReader(line)).Read(); len(other.header) > len(layout.header) {
+			layout = other
 		}
-		// The word alone may be a title above a plain grid.
-		first, _ := r.in.filledLineAt(next)
-		_, c := r.decoder.alphabets.closest(first)
-		return layout, bytes.ContainsAny(first, `"|\`) || c.pieces() >= 3
 	}
-	return csvLayout{}, false
+	for f, names := range r.opts.fieldPaths() {
+		layout.columns[f] = findColumn(layout.header, names)
+	}
+	return layout
+}
+
+// atCSV reports whether this line, of the given layout, is a header. One that
+// names no grid counts only above a quoted field of several rows.
+func (r *reader) atCSV(layout csvLayout) bool {
+	named, several := layout.columns[gridField] >= 0, len(layout.header) > 1
+	if named == several || named && r.opts.GridField != "" {
+		return named
+	}
+	line, next := r.in.lineAt(0)
+	if !named && !bytes.ContainsFunc(line, unicode.IsLetter) {
+		return false
+	}
+	first, _ := r.in.filledLineAt(next)
+	if named { // but the word alone may be a title above a plain grid
+		_, c := r.decoder.alphabets.closest(first)
+		return bytes.ContainsAny(first, `"|\`) || c.pieces() >= 3
+	}
+	_, field, quoted := bytes.Cut(first, []byte{byte(layout.comma), '"'})
+	return quoted && len(field) > 2 && bytes.IndexByte(field, '"') < 0 && r.decoder.alphabets.fitting(field) != 0
 }
 
 func findColumn(header, names []string) int {
@@ -74,23 +89,32 @@ type csvReader struct {
 
 func (r *reader) readCSV(layout csvLayout) error {
 	c := csvReader{recordReader: newRecordReader(r), layout: layout}
+	if layout.columns[gridField] < 0 {
+		return r.noPuzzle(c.errNoGrid().Error())
+	}
 	if layout.columns[nameField] < 0 {
 		c.lacksName(r.in.line)
 	}
+	header := r.in.line
 	_, next := r.in.lineAt(0)
 	r.in.dropLine(next)
-	above := r.in.line - 1
-	for records := layout.newReader(&c); ; c.taken = 0 {
+	return c.readRecords(header)
+}
+
+// readRecords reads what follows the header's line.
+func (c *csvReader) readRecords(header int) error {
+	for records := c.layout.newReader(c); ; c.taken = 0 {
 		record, err := records.Read()
-		if bad, ok := errors.AsType[*csv.ParseError](err); ok {
-			err = c.reject(above+bad.StartLine, "", fmt.Errorf("line %d: %w", above+bad.Line, bad.Err))
-		} else if err == nil {
+		switch bad, malformed := errors.AsType[*csv.ParseError](err); {
+		case err == nil:
 			line, _ := records.FieldPos(0)
-			err = c.addRecord(above+line, record)
-		} else if err == io.EOF || r.in.failed() {
-			return c.finish()
-		} else {
-			err = fmt.Errorf("%s:%d: %w", r.entry.Source, r.in.line, err)
+			err = c.addRecord(header+line, record)
+		case malformed:
+			err = c.reject(header+bad.StartLine, "", fmt.Errorf("line %d: %w", header+bad.Line, bad.Err))
+		case errors.Is(err, errTooLong):
+			return c.fail(c.in.line, err)
+		default: // the input has ended or failed
+			return nil
 		}
 		if err != nil {
 			return err
@@ -121,7 +145,7 @@ func (c *csvReader) addRecord(line int, record []string) error {
 	name, grid := cleanName(trimSpace(c.cells[nameField])), c.cells[gridField]
 	filled := func(cell string) bool { return strings.TrimFunc(cell, isSpace) != "" }
 	switch columns := len(c.layout.header); {
-	case !slices.ContainsFunc(record, filled), slices.Equal(record, c.layout.header):
+	case !slices.ContainsFunc(record, filled), slices.Equal(record, c.layout.header), len(record) == 1 && record[0] == fence:
 		return nil
 	case len(record) > columns && slices.ContainsFunc(record[columns:], filled):
 		return c.reject(line, name, fmt.Errorf("%d fields under a header of %d: is the grid quoted?", len(record), columns))

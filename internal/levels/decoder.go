@@ -23,6 +23,7 @@ type drawing struct {
 // A decoder turns drawings into puzzles. Each is valid until the next.
 type decoder struct {
 	alphabets *alphabetSet
+	alphabet  *alphabet // of the last drawing
 	cells     []puzzle.Cell
 	widths    []int32 // of each row of a ragged grid
 	expanded  []byte
@@ -85,7 +86,7 @@ func (d *decoder) decodeRuns(a *alphabet, g drawing) (puzzle.Puzzle, error) {
 }
 
 func (d *decoder) decodeAs(a *alphabet, g drawing) (p puzzle.Puzzle, err error) {
-	if a.is(ragged) {
+	if d.alphabet = a; a.is(ragged) {
 		p, err = d.decodeRagged(a, g)
 	} else {
 		p, err = d.decodeRectangle(a, g)

@@ -43,7 +43,7 @@ func (in *input) window() []byte { return in.buf[in.pos:] }
 func (in *input) full() bool { return len(in.buf)-in.pos >= maxRecord }
 
 // failed reports whether the text broke off, rather than ended.
-func (in *input) failed() bool { return in.err != nil && in.err != io.EOF }
+func (in *input) failed() bool { return in.err != nil && !errors.Is(in.err, io.EOF) }
 
 // more widens the window, unless it is full or the text has ended.
 func (in *input) more() bool {

@@ -3,7 +3,6 @@ package levels
 import (
 	"bytes"
 	"errors"
-	"fmt"
 	"strings"
 	"unicode/utf8"
 )
@@ -68,7 +67,7 @@ func (j *jsonReader) readOther() error {
 	}
 	line, next := j.in.lineAt(0)
 	defer j.in.dropLine(next)
-	if j.prose || bytes.HasPrefix(line, []byte("```")) || bytes.HasPrefix(line, []byte("//")) {
+	if j.prose || bytes.HasPrefix(line, []byte(fence)) || bytes.HasPrefix(line, []byte("//")) {
 		return nil
 	}
 	return j.addGridless(j.in.line, "", errBadJSON)
@@ -79,7 +78,7 @@ func (j *jsonReader) readRecord() error {
 	size, problem := j.in.frameValue()
 	if errors.Is(problem, errTooLong) {
 		if j.listLine > 0 {
-			return fmt.Errorf("%s:%d: %w", j.entry.Source, line, problem)
+			return j.fail(line, problem)
 		}
 		defer j.in.dropLine(size)
 		return j.reject(line, "", problem)
@@ -188,7 +187,7 @@ func (in *input) atRecordList() bool {
 	for b := in.at(end); b != first && b != '\n' && b != 0; b = in.at(end) {
 		end++
 	}
-	text := appendUnescaped(nil, in.window()[i+1:end])
+	text := appendUnescaped(make([]byte, 0, 64), in.window()[i+1:end])
 	if nested {
 		return utf8.RuneCount(trimSpace(text)) > 1 // a row, not a cell
 	}
@@ -223,7 +222,7 @@ func (in *input) atJSON() bool {
 	for ; isOpener(in.at(i)); i = in.pastFiller(i + 1) {
 		depth++
 	}
-	return depth > 0 && isQuote(in.at(i)) || depth > 1 && isDigit(in.at(i))
+	return depth > 0 && (isQuote(in.at(i)) || in.matches(i, "null,")) || depth > 1 && isDigit(in.at(i))
 }
 
 // isGridString reports whether a line is one JSON string that holds a grid.

@@ -62,11 +62,16 @@ func (r *reader) read() error {
 	case err != nil:
 		return err
 	case r.in.failed():
-		return fmt.Errorf("%s:%d: %w", r.entry.Source, r.in.line, r.in.err)
+		return r.fail(r.in.line, r.in.err)
 	case r.found == 0:
 		return r.noPuzzle(r.opts.lookedFor())
 	}
 	return nil
+}
+
+// fail returns an error that ends the reading.
+func (r *reader) fail(line int, err error) error {
+	return fmt.Errorf("%s:%d: %w", r.entry.Source, line, err)
 }
 
 func (r *reader) noPuzzle(why string) error {
@@ -80,7 +85,7 @@ func (r *reader) emit(line int, name string, p puzzle.Puzzle, problem error) err
 	if problem != nil {
 		// What is true of the first matrix is true of the rest: say it once.
 		if r.found == 0 && errors.Is(problem, errBareMatrix) {
-			return fmt.Errorf("%s:%d: %w", e.Source, line, problem)
+			return r.fail(line, problem)
 		}
 		e.Puzzle, e.Problem = puzzle.Puzzle{}, problem.Error()
 	}

@@ -50,13 +50,31 @@ func (f *flood) enclosed(p puzzle.Puzzle) bool {
 
 // lacksBottom reports whether p's outer wall is whole except in the last row.
 func (f *flood) lacksBottom(p puzzle.Puzzle) bool {
-	if p.Height < 2 || f.enclosed(p) || !slices.Contains(p.Cells[:p.Width], puzzle.Wall) {
+	if p.Height < 2 || f.enclosed(p) {
 		return false
 	}
+	for y := range p.Height {
+		first, last := ends(p.Cells[y*p.Width:][:p.Width])
+		if y < p.Height-1 && (first != puzzle.Wall || last != puzzle.Wall) || first > puzzle.Floor {
+			return false
+		}
+	}
 	f.spread(p, p.Height-1)
-	last := p.Cells[len(p.Cells)-p.Width:]
-	first := slices.IndexFunc(last, func(c puzzle.Cell) bool { return c != puzzle.Floor })
-	return !f.seen[p.Player] && (first < 0 || last[first] == puzzle.Wall)
+	return !f.seen[p.Player] && (p.Player < p.Width || !f.seen[p.Player-p.Width])
+}
+
+// ends returns a row's first and last cells that are not bare floor, if any.
+func ends(row []puzzle.Cell) (first, last puzzle.Cell) {
+	first, last = puzzle.Floor, puzzle.Floor
+	for _, cell := range row {
+		if first == puzzle.Floor {
+			first = cell
+		}
+		if cell != puzzle.Floor {
+			last = cell
+		}
+	}
+	return first, last
 }
 
 // clearDecoration removes the boxes and goals outside the outer wall, from

@@ -14,7 +14,7 @@ func (d *decoder) decodeRagged(a *alphabet, g drawing) (puzzle.Puzzle, error) {
 		return d.decodeWithTabs(a, g, 0)
 	}
 	// A tab's width is not recorded, but a wrong one tears the outer wall.
-	for _, tab := range [...]int{1, 8, 4} {
+	for _, tab := range [...]int{8, 4, 1} {
 		p, err := d.decodeWithTabs(a, g, tab)
 		if p.Cells == nil || d.outside.enclosed(p) {
 			return p, err

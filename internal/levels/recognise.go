@@ -3,6 +3,7 @@ package levels
 import (
 	"bytes"
 	"math/bits"
+	"slices"
 	"unicode"
 	"unicode/utf8"
 
@@ -35,6 +36,8 @@ func newAlphabetSet(list ...*alphabet) *alphabetSet {
 }
 
 func (s *alphabetSet) first(c choice) *alphabet { return s.list[bits.TrailingZeros8(uint8(c))] }
+
+func (s *alphabetSet) only(a *alphabet) choice { return 1 << slices.Index(s.list, a) }
 
 // fitting returns the alphabets in which text has no stray.
 func (s *alphabetSet) fitting(text []byte) choice {
@@ -119,6 +122,8 @@ func (c *census) count(cell puzzle.Cell) {
 	c.symbols++
 	c.cells |= 1 << cell
 }
+
+func (c census) saw(cell puzzle.Cell) bool { return c.cells>>cell&1 != 0 }
 
 // pieces returns how many kinds of symbol were seen, besides wall and floor.
 func (c census) pieces() int {

@@ -102,7 +102,7 @@ func (r *recordReader) finish() error {
 }
 
 func (r *recordReader) errNoGrid() error {
-	return fmt.Errorf("the record has no field %q; name the grid's field with --grid-field", r.opts.gridField())
+	return fmt.Errorf("there is no field %q; name the grid's field with --grid-field", r.opts.gridField())
 }
 
 // lacksName warns, once, that the field which --id-field names is missing.

@@ -74,23 +74,26 @@ func (s *sizedReader) claims(n numbers, next int) bool {
 
 // rowsFollow reports whether the lines from offset next on start a judge's grid.
 func (s *sizedReader) rowsFollow(size numbers, next int, counted bool) bool {
-	for row := range min(size.first, 64) {
+	const enough = 64
+	sound := true // no line so far speaks against it
+	for row := range min(size.first, enough) {
 		var line []byte
 		if line, next = s.in.filledLineAt(next); line == nil {
-			return counted || row > 0 || puzzle.CheckSize(size.last, size.first) != nil
+			return sound && (counted || row > 0 || puzzle.CheckSize(size.last, size.first) != nil)
 		}
 		a, c := s.alphabets.closest(line)
+		likely := sound || c.symbols+c.strays == size.last
 		switch {
-		case a.is(numeric):
-			return c.mostlySymbols() && (counted || c.symbols == size.last || parseNumbers(line).count < 2)
-		case c.strays > 0:
-			return c.mostlySymbols() && s.decoder.alphabets.fitting(line) == 0
-		case c.pieces() > 0:
+		case !a.is(numeric) && c.strays > 0 && s.decoder.alphabets.fitting(line) != 0:
+			return false // a row of another alphabet
+		case !c.mostlySymbols(), a.is(numeric) && !counted && size.last != 2 && parseNumbers(line).count == 2:
+			sound = false
+		case likely && (a.is(numeric) || c.pieces() > 0):
 			return true
 		}
 		// Other alphabets share poj's wall and floor, so such a row settles nothing.
 	}
-	return true
+	return sound
 }
 
 // read takes a line that claims has accepted, and the grid under it.

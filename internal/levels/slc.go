@@ -119,7 +119,7 @@ func (in *input) tagEnd() int {
 // addTag takes a tag without its "<".
 func (s *slcReader) addTag(tag []byte) error {
 	n := 0
-	for n < len(tag) && tag[n] > ' ' && tag[n] != '>' && (n == 0 || tag[n] != '/') {
+	for n < len(tag) && !isFiller(tag[n]) && tag[n] != '>' && (n == 0 || tag[n] != '/') {
 		n++
 	}
 	empty := bytes.HasSuffix(tag, []byte("/>"))
@@ -163,7 +163,7 @@ func attribute(tag []byte, name string) []byte {
 		var value []byte
 		value, tag, _ = bytes.Cut(rest[1:], rest[:1])
 		key = bytes.TrimSpace(key)
-		if n := len(key) - len(name); n >= 0 && bytes.EqualFold(key[n:], []byte(name)) && (n == 0 || key[n-1] <= ' ') {
+		if n := len(key) - len(name); n >= 0 && bytes.EqualFold(key[n:], []byte(name)) && (n == 0 || isFiller(key[n-1])) {
 			return value
 		}
 	}

@@ -37,7 +37,7 @@ func (r *reader) container() func() error {
 	case r.in.atSLC():
 		return r.readSLC
 	}
-	if layout, ok := r.csvHeader(); ok {
+	if layout := r.csvHeader(); r.atCSV(layout) {
 		return func() error { return r.readCSV(layout) }
 	}
 	if line, _ := r.in.lineAt(0); bytes.IndexByte(line, 0) >= 0 {

@@ -1,0 +1,84 @@
+package levels
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestJSON(t *testing.T) {
+	const one, oneGrid = `{"grid":"SBT"}` + "\n", "@$."
+	two := []item{{1, "", "@$./   "}, {1, "", ".$@/   "}}
+	runCases(t, []readCase{
+		{name: "string", text: `{"id":12345678901234567890123,"grid":"\n#####\r\n#@$.#\n#####\n"}`, want: []item{{1, "12345678901234567890123", rightGrid}}},
+		{name: "rows", text: `{"Grid":["#####","#@$.#","#####"],"id":null,"name":"\u00e9\ud83d\ude00\"\\"}`, want: []item{{1, `é😀"\`, rightGrid}}},
+		{name: "escaped symbol", text: `{"grid":[["P","\u221a"]]}`, want: []item{{1, "", "@*"}}},
+		{name: "bare values", text: `"SBT\n..."` + "\n[\"SBT\"]\n[[5,4,2]]\n", want: []item{{1, "", "@$./   "}, {2, "", oneGrid}, {3, "", oneGrid}}},
+		{name: "list of objects", text: "[\n" + one + ",\n" + one + "]", want: []item{{2, "", oneGrid}, {4, "", oneGrid}}},
+		{name: "list of strings", text: `["SBT\n...","TBS\n..."]`, want: two},
+		{name: "list of row lists", text: `[["SBT","..."],["TBS","..."]]`, want: two},
+		{name: "list of matrices", text: `[[[5,4,2],[1,1,1]],[[2,4,5],[1,1,1]]]`, want: two},
+		{name: "leetcode", text: "Example 1:\nInput: grid = [[\"S\",\"B\",\"T\"],\n [\".\",\".\",\".\"]]\nOutput: 1\ngrid = [['T','B','S']]", want: []item{{2, "", "@$./   "}, {5, "", ".$@"}}},
+		{name: "numpy", text: "[[5. 4. 2.]\n [1. 1. 1.]]\n", want: two[:1]},
+		{name: "matrix in a string", text: `{"grid":"[[5, 4, 2]]"}`, want: []item{{1, "", oneGrid}}},
+		{name: "size in a string", text: `{"grid":"1 3\n4 2 3"}`, want: []item{{1, "", oneGrid}}},
+		{name: "paths", text: `{"m":{"n":{"x":[1,{}]},"g":"SBT"},"a.b":7}`, opts: Options{GridField: "m.g", IDField: "a.b"}, want: []item{{1, "7", oneGrid}}},
+		{name: "no such id", text: one + one, opts: Options{IDField: "key"}, want: []item{{1, "", oneGrid}, {2, "", oneGrid}}, warning: "--id-field"},
+		{name: "no such grid", text: `{"board":"SBT"}`, err: "--grid-field"},
+		{name: "none of many", text: strings.Repeat(`{"board":"SBT"}`, 2*maxGridless), err: "--grid-field"},
+		{name: "first lacks a grid", text: "{\"id\":1}\n" + one, want: []item{{1, "1", `!no field "grid"`}, {2, "", oneGrid}}},
+		{name: "bare matrix", text: "[[4,2,3,0],[0,0,0,0]]", err: "--format hdu or --format pcgrl"},
+		{name: "as hdu", text: "[[4,2,3,0],[0,0,0,0]]", opts: Options{Format: "hdu"}, want: []item{{1, "", "@$. /    "}}},
+		{name: "as pcgrl", text: "[[4,2,3,0],[0,0,0,0]]", opts: Options{Format: "pcgrl"}, want: []item{{1, "", ".@$ /    "}}},
+		{name: "room_fixed", text: `{"room_state":[[5,4,1]],"room_fixed":[[2,1,1]]}`, want: []item{{1, "", "+$ "}}},
+		{name: "nested room_fixed", text: `{"e":{"s":[[5,4,1]],"room_fixed":[[2,1,1]]}}`, opts: Options{GridField: "e.s"}, want: []item{{1, "", "+$ "}}},
+		{name: "hidden goal", text: "[[5,4,1]]", want: []item{{1, "", "!room_fixed"}}},
+		{name: "list cut between", text: "[" + one, want: []item{{1, "", oneGrid}}, warning: "ends before this list"},
+		{name: "list cut inside", text: "[" + one + `,{"grid":"SB`, want: []item{{1, "", oneGrid}, {2, "", "!ends inside"}}, warning: "ends before this list"},
+		{name: "null in a list", text: "[null," + one + "]", want: []item{{1, "", "!not a string"}, {1, "", oneGrid}}},
+	})
+	for record, cause := range map[string]string{
+		`{"grid":"SB`: "not well-formed", `{"grid":[[5,4`: "not well-formed", `{"grid" "SBT"}`: "not well-formed",
+		`oops`: "not well-formed", `{"grid":7}`: "not a string", `{"grid":[5,4,2]}`: "not a string",
+		`{"grid":""}`: "empty", `{"grid":[[5,4,2],[]]}`: "row 2 is empty", `{"grid":[[5,42]]}`: `"42"`,
+		`{"grid":[[5,4,2],[1,1]]}`: "row 2 has a width of 2", `{"grid":[[5,4,2,null]]}`: `"null"`,
+		`{"grid":[[5,4,1]],"room_fixed":[[2]]}`: "room_fixed is not",
+	} {
+		c := readCase{want: []item{{1, "", oneGrid}, {2, "", "!" + cause}, {3, "", oneGrid}}}
+		t.Run(record, func(t *testing.T) { c.check(t, read(t, one+record+"\n"+one, Options{})) })
+	}
+}
+
+func TestCSV(t *testing.T) {
+	runCases(t, []readCase{
+		{name: "commas", text: "id,grid\na,\"" + right + "\"\nb,SBT\n", want: []item{{2, "a", rightGrid}, {6, "b", "@$."}}},
+		{name: "semicolons", text: "sep=;\n GRID ;Name\nSBT;x\n;\n", want: []item{{3, "x", "@$."}}},
+		{name: "tabs", text: "\tgrid\n0\t[[5, 4, 2]]\n", want: []item{{2, "", "@$."}}},
+		{name: "spaces after commas", text: "id, grid\na, \"" + right + "\"\n", want: []item{{2, "a", rightGrid}}},
+		{name: "one column", text: "grid\n\"" + right + "\"\nSBT\n", want: []item{{2, "", rightGrid}, {6, "", "@$."}}},
+		{name: "escaped lines", text: "id,grid\n,SBT\\n...\n", want: []item{{2, "", "@$./   "}}},
+		{name: "named columns", text: "k,m.g\n1,SBT\n", opts: Options{GridField: "m.g", IDField: "K"}, want: []item{{2, "1", "@$."}}},
+		{name: "room_fixed", text: "room_state,room_fixed\n5 4 1,2 1 1\n", want: []item{{2, "", "+$ "}}},
+		{name: "joined files", text: "id,grid\na,SBT\nid,grid\nb,TBS\n", want: []item{{2, "a", "@$."}, {4, "b", ".$@"}}},
+		{name: "unquoted matrix", text: "id,grid\na,5,4,2\n", want: []item{{2, "a", "!quoted"}}},
+		{name: "short record", text: "id,grid\na\nb,SBT\n", want: []item{{2, "a", "!empty"}, {3, "b", "@$."}}},
+		{name: "bad quote", text: "id,grid\na\",SBT\nb,SBT\n", want: []item{{2, "", "!line 2: bare"}, {3, "b", "@$."}}},
+		{name: "cut off", text: "id,grid\na,SBT\nb,\"SBT\n..", want: []item{{2, "a", "@$."}, {3, "", "!quote"}}},
+		{name: "other column", text: "id,board\na,\"" + right + "\"\n", err: "--grid-field"},
+	})
+}
+
+func TestSLC(t *testing.T) {
+	const rows = "<L>#####</L><L>#@$.#</L><L>#####</L>"
+	const head = "<SokobanLevels>\n<Level Id=\"1\">" + rows + "</Level>\n"
+	first := item{2, "1", rightGrid}
+	runCases(t, []readCase{
+		{name: "latin-1", text: "<?xml version='1.0' encoding='ISO-8859-1'?>\n<Level Id='caf\xe9 &amp; >'>" + rows + "</Level>", want: []item{{2, "café & >", rightGrid}}},
+		{name: "marked as UTF-8", text: "\uFEFF<?xml version='1.0' encoding='ISO-8859-1'?><Level Id='é'>" + rows + "</Level>", want: []item{{1, "é", rightGrid}}},
+		{name: "markup", text: "<LevelCollection><Level SetId='x' Id = '2'><!-- > <L>$</L> --><L><![CDATA[#####]]></L>\n<L>#&#64;$.#</L><L>5#</L><L/></Level>", want: []item{{1, "2", rightGrid}}},
+		{name: "bad level", text: head + "<Level Id='2'><L>#@$x.#</L></Level><Level/></SokobanLevels>", want: []item{first, {3, "2", `!row 1 has "x"`}, {3, "", "!empty"}}},
+		{name: "no end tag", text: head + "<Level>" + rows + "<Level>" + rows + "</Level></SokobanLevels>", want: []item{first, {3, "", "!no end tag"}, {3, "", rightGrid}}},
+		{name: "no start tag", text: head + rows + "</Level></SokobanLevels>", want: []item{first, {3, "", "!no Level tag"}}},
+		{name: "cut inside", text: head + "<Level>" + rows, want: []item{first, {3, "", "!ends inside"}}},
+		{name: "cut between", text: head, want: []item{first}, warning: "ends before this collection"},
+	})
+}
