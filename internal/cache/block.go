@@ -1,0 +1,101 @@
+package cache
+
+import (
+	"bytes"
+	"encoding/binary"
+	"fmt"
+	"hash/crc32"
+
+	"pushbox/internal/puzzle"
+)
+
+// blockSize is the most bytes of answers that a block holds, unless one answer
+// is larger. Smaller blocks make more work for bbolt, and larger ones more for
+// each look-up, which checks and scans a whole block.
+const blockSize = 768
+
+// lastBound is the bound of the last block, which every file has.
+var lastBound = bytes.Repeat([]byte{0xff}, puzzle.KeySize)
+
+var castagnoli = crc32.MakeTable(crc32.Castagnoli)
+
+func checksum(key, contents []byte) uint32 {
+	return crc32.Update(crc32.Checksum(key, castagnoli), castagnoli, contents)
+}
+
+// seal returns the value that stores contents under key.
+func seal(key, contents []byte) []byte {
+	value := make([]byte, 0, crc32.Size+len(contents))
+	return append(binary.LittleEndian.AppendUint32(value, checksum(key, contents)), contents...)
+}
+
+// unseal is the inverse of seal. bbolt does not notice damage to its data pages.
+func unseal(key, value []byte) ([]byte, error) {
+	if len(value) < crc32.Size || binary.LittleEndian.Uint32(value) != checksum(key, value[crc32.Size:]) {
+		return nil, fmt.Errorf("%w: a checksum is wrong", errDamaged)
+	}
+	return value[crc32.Size:], nil
+}
+
+// find returns key's answer in the sorted list, or nil.
+func find(list puzzle.AnswerList, key puzzle.Key) puzzle.PackedAnswer {
+	for prefix := key.Prefix(); len(list) > 0; {
+		found, answer, rest := list.Cut()
+		if found == key {
+			return answer
+		} else if found.Prefix() > prefix {
+			break
+		}
+		list = rest
+	}
+	return nil
+}
+
+// cutAfter splits a sorted list after its last key that is at most bound, or
+// after its first entry to end past maxBytes.
+func cutAfter(list puzzle.AnswerList, bound puzzle.Key, maxBytes int) (head, tail puzzle.AnswerList) {
+	for tail = list; len(tail) > 0 && len(list)-len(tail) < maxBytes; {
+		key, _, rest := tail.Cut()
+		if key.Compare(bound) > 0 {
+			break
+		}
+		tail = rest
+	}
+	return list[:len(list)-len(tail)], tail
+}
+
+// appendMerged appends the union of two sorted lists, and counts the entries
+// that fresh adds. An answer in old wins, so that what was served stays served.
+func appendMerged(dst, old, fresh puzzle.AnswerList) (merged puzzle.AnswerList, added int) {
+	for key, answer := range fresh.All {
+		run, known := old, false
+		for len(old) > 0 {
+			oldKey, _, rest := old.Cut()
+			order := oldKey.Compare(key)
+			if order > 0 {
+				break
+			}
+			old, known = rest, order == 0
+		}
+		dst = append(dst, run[:len(run)-len(old)]...)
+		if !known {
+			dst = dst.Append(key, answer)
+			added++
+		}
+	}
+	return append(dst, old...), added
+}
+
+// cutBlock splits off the first of the even blocks that list needs, and returns
+// its last key too.
+func cutBlock(list puzzle.AnswerList) (block, rest puzzle.AnswerList, last puzzle.Key) {
+	blocks := (len(list) + blockSize - 1) / blockSize
+	for rest = list; len(rest) > 0 && len(list)-len(rest) < len(list)/blocks; {
+		key, _, next := rest.Cut()
+		if len(rest) < len(list) && len(list)-len(next) > blockSize {
+			break
+		}
+		last, rest = key, next
+	}
+	return list[:len(list)-len(rest)], rest, last
+}

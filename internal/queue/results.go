@@ -1,0 +1,41 @@
+package queue
+
+import (
+	"context"
+	"errors"
+
+	"github.com/nats-io/nats.go/jetstream"
+)
+
+// Results are the stored results of one chunk.
+type Results struct {
+	Data []byte // for wire.ReadResults
+
+	q       *Queue
+	message *jetstream.RawStreamMsg
+}
+
+// Results returns a chunk's results, or nil if it has none yet.
+//
+// They are read by subject, not through a consumer, so a reader needs no memory
+// for results that finish out of order, and nothing to rebuild after a reconnect.
+func (q *Queue) Results(ctx context.Context, id ChunkID) (*Results, error) {
+	message, err := q.load(ctx, q.results, id.subject(resultsKind))
+	if errors.Is(err, jetstream.ErrMsgNotFound) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	data, err := q.payload(ctx, message.Header, message.Data)
+	if errors.Is(err, errPartsMissing) { // the job is being deleted
+		return nil, nil
+	}
+	return &Results{data, q, message}, err
+}
+
+// Delete tries once to delete r. What it leaves goes when the job does.
+func (r *Results) Delete(ctx context.Context) {
+	_ = r.q.attempt(ctx, func(ctx context.Context) error {
+		return errors.Join(r.q.results.DeleteMsg(ctx, r.message.Sequence), r.q.dropParts(ctx, r.message.Header))
+	})
+}
