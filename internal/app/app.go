@@ -1,0 +1,103 @@
+// Package app is what the submit and worker commands share: their common flags,
+// joining a pool, signals, and exit statuses.
+package app
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"strings"
+	"syscall"
+
+	"github.com/urfave/cli/v3"
+
+	"pushbox/internal/cache"
+	"pushbox/internal/report"
+)
+
+// Exit statuses.
+const (
+	exitFailed      = 1
+	exitUsage       = 2
+	exitUnanswered  = 3
+	exitInterrupted = 130
+)
+
+var (
+	// ErrUnanswered ends a run in which some puzzle was invalid, unknown or
+	// missed. Their records have said so, so it is not printed.
+	ErrUnanswered = errors.New("some puzzles are unanswered")
+	// ErrInterrupted is the cause of the context's end after a signal.
+	ErrInterrupted = errors.New("interrupted")
+)
+
+// A usageError is a mistake on the command line.
+type usageError struct{ error }
+
+// Usagef returns an error that ends the command as wrongly used.
+func Usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
+
+// version is set by the release build.
+var version string
+
+// Version returns the release's version, or else what Go knows of the build.
+func Version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && version == "" {
+		return info.Main.Version
+	}
+	return version
+}
+
+// Main runs a command with the process's arguments, and exits.
+func Main(command *cli.Command) {
+	cache.RunCheck()
+	tuneRuntime()
+	command.Version = Version()
+	command.EnableShellCompletion = true
+	command.HideHelpCommand = true
+	command.ExitErrHandler = func(context.Context, *cli.Command, error) {} // exitStatus decides
+	for _, c := range append(command.Commands, command) {
+		c.OnUsageError = func(_ context.Context, _ *cli.Command, err error, _ bool) error { return usageError{err} }
+	}
+	ctx := watchSignals()
+	os.Exit(exitStatus(ctx, command.Name, command.Run(ctx, os.Args)))
+}
+
+// watchSignals returns a context that the first signal ends. The second ends
+// the process.
+func watchSignals() context.Context {
+	signal.Ignore(syscall.SIGPIPE) // so that a write fails instead, and the job is cleaned up
+	signals := make(chan os.Signal, 2)
+	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
+	ctx, cancel := context.WithCancelCause(context.Background())
+	go func() {
+		<-signals
+		cancel(ErrInterrupted)
+		<-signals
+		os.Exit(exitInterrupted)
+	}()
+	return ctx
+}
+
+// exitStatus says what went wrong, if anything, and returns the status for it.
+func exitStatus(ctx context.Context, name string, err error) int {
+	switch {
+	case err == nil:
+		return 0
+	case errors.Is(err, ErrInterrupted), errors.Is(err, context.Canceled) && ctx.Err() != nil:
+		return exitInterrupted
+	case errors.Is(err, syscall.EPIPE): // whoever reads the output has had enough
+		return exitFailed
+	case errors.Is(err, ErrUnanswered):
+		return exitUnanswered
+	}
+	fmt.Fprintf(os.Stderr, "%s: %s\n", name, report.Text(strings.ReplaceAll(err.Error(), "\n", "; ")))
+	if errors.As(err, new(usageError)) {
+		fmt.Fprintf(os.Stderr, "Run `%s --help` for usage.\n", name)
+		return exitUsage
+	}
+	return exitFailed
+}

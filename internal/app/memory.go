@@ -1,0 +1,28 @@
+package app
+
+import (
+	"os"
+	"runtime/debug"
+	"sync"
+
+	"github.com/KimMachineGun/automemlimit/memlimit"
+)
+
+// machineMemory returns the bytes of RAM, or the container's limit if that is less.
+var machineMemory = sync.OnceValue(func() int64 {
+	total, err := memlimit.FromSystem()
+	if err != nil {
+		total = 2 << 30
+	}
+	if limit, err := memlimit.FromCgroup(); err == nil {
+		total = min(total, limit)
+	}
+	return int64(total)
+})
+
+// tuneRuntime makes the garbage collector work harder near the machine's limit.
+func tuneRuntime() {
+	if os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetMemoryLimit(machineMemory() / 10 * 9)
+	}
+}
