@@ -141,7 +141,9 @@ func (a *alphabet) code(r rune) code {
 
 // appendRow appends the cells of one row, or reports its first stray.
 func (a *alphabet) appendRow(cells []puzzle.Cell, row []byte) ([]puzzle.Cell, error) {
-	cells = slices.Grow(cells, len(row))
+	if cap(cells)-len(cells) < len(row) {
+		cells = slices.Grow(cells, max(len(row), len(cells)))
+	}
 	room := cells[len(cells):cap(cells)]
 	n, seen := 0, padding
 	// No branch depends on the data: padding is written, then overwritten.

@@ -43,6 +43,25 @@ func (k *block) add(row []byte, kind lineKind, line int) {
 	k.text = append(append(k.text, row...), '\n')
 }
 
+// addWalledRows takes the whole lines at the start of text that begin with "#"
+// and have no stray, and returns their length. It is a short cut for classify
+// and add, to be taken after a symbolRow.
+func (k *block) addWalledRows(alphabets *alphabetSet, text []byte) (n int) {
+	text = text[:min(len(text), max(0, maxRecord-len(k.text)))]
+	for n < len(text) && text[n] == '#' {
+		end, fit := n, alphabets.all()
+		for ; end < len(text) && text[end] != '\n'; end++ {
+			fit &= alphabets.accepts[text[end]]
+		}
+		if end == len(text) || fit == 0 {
+			break
+		}
+		k.rows, k.width, n = k.rows+1, end-n, end+1
+	}
+	k.text = append(k.text, text[:n]...)
+	return n
+}
+
 // tail returns the end of the block, which is enough to tell its alphabet.
 func (k *block) tail() []byte { return k.text[max(0, len(k.text)-256):] }
 
@@ -111,6 +130,7 @@ func (k *block) classifyOdd(alphabets *alphabetSet, line []byte) lineKind {
 		if a != sok && (k.rows == 0 && c.mostlySymbols() || oneSlip && alphabets.fitting(k.tail())&alphabets.only(a) != 0) {
 			return oddWordRow
 		}
+	case !oneSlip && isHeading(ink):
 	case c.mostlySymbols(), oneSlip, inside && c.startsWithWall && c.walls >= 2:
 		return symbolRow
 	}
@@ -141,6 +161,12 @@ func (k *block) classifyDigits(alphabets *alphabetSet, ink []byte) lineKind {
 	return digitRow
 }
 
+// isHeading reports whether text is like Markdown's "## Usage".
+func isHeading(text []byte) bool {
+	words, found := bytes.CutPrefix(bytes.TrimLeft(text, "#"), []byte(" "))
+	return found && len(words) > 1 && unicode.IsLetter(rune(words[0])) && !bytes.ContainsAny(words, "#@$")
+}
+
 func isWord(text []byte) bool {
 	return !bytes.ContainsFunc(text, func(r rune) bool { return !isAlphanumeric(r) })
 }
@@ -163,16 +189,22 @@ func (k *block) isTitle(alphabets *alphabetSet) bool {
 // end of the input may have cut it short.
 func (k *block) isBoard(alphabets *alphabetSet, company, last bool) bool {
 	a, whole := alphabets.closest(k.text)
+	if alphabets == byContent && bytes.HasPrefix(k.text, []byte("+ +")) { // a wall, not two of sok's players
+		a, whole = reasoningGym, reasoningGym.census(k.text)
+	}
 	rows, walledRows := k.rowCensus(a)
 	switch pieces, several := rows.pieces(), k.rows > 1; {
-	case k.overflow, company && last && (whole.walls > 0 || reasoningGym.census(k.text).walls > 1):
+	case k.overflow, company && last && whole.walls > 0:
 		return true
 	case k.kind == digitRow && !company && alphabets == byContent:
 		return pieces >= 3 || pieces == 2 && k.rows > 2 && walledRows > 1
 	case k.kind == digitRow:
 		return pieces >= 2 || pieces == 1 && several
+	case a == sok && whole.walls == 0: // bullets, rules and tables use its other symbols
+		return (pieces >= 2 || several) && bytes.ContainsAny(k.text, "@$")
 	case pieces == 0:
-		return !whole.wordy && (walledRows >= 2 || a == sok && isHuge(k.text))
+		room := !several && whole.startsWithWall && whole.strays == 0 && bytes.Contains(trimSpace(k.text), []byte(" #"))
+		return !whole.wordy && (walledRows >= 2 || room || a == sok && isHuge(k.text))
 	default:
 		return pieces >= 2 || walledRows > 0 && company || several && (rows.saw(puzzle.Wall) || rows.saw(puzzle.Floor))
 	}

@@ -137,7 +137,7 @@ func (b *boardReader) decode(last bool) (puzzle.Puzzle, error) {
 	case last && b.in.failed():
 		return puzzle.Puzzle{}, errCutOff
 	}
-	p, problem := b.decoder.decode(drawing{text: b.block.text, line: b.block.line, last: last})
+	p, problem := b.decoder.decode(drawing{text: b.block.text, line: b.block.line})
 	if b.afterSized && errors.Is(problem, errBareMatrix) {
 		return p, errors.New(`the grid has no "rows cols" line`)
 	}

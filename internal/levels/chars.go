@@ -24,25 +24,31 @@ func isSeparator(r rune) bool { return r == ',' || r == ';' || r == '"' || isSpa
 
 func isAlphanumeric(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
 
-// isInk reports whether b is ASCII that is neither a space nor a separator.
-func isInk(b byte) bool { return b > '"' && b < utf8.RuneSelf && b != ',' && b != ';' }
+// isInk reports whether b is ASCII that is not a space.
+func isInk(b byte) bool { return b > ' ' && b < utf8.RuneSelf }
 
 // isBlank reports whether a line is empty, as a spreadsheet's empty row is too.
 func isBlank(line []byte) bool { return len(trimSeparators(line)) == 0 }
 
 // trimSeparators drops the spaces and separators that text starts with.
 func trimSeparators(text []byte) []byte {
-	for len(text) > 0 && text[0] == ' ' {
-		text = text[1:]
+	for i, b := range text {
+		switch {
+		case b == ' ' || b == ',' || b == ';' || b == '"':
+		case isInk(b):
+			return text[i:]
+		default:
+			return bytes.TrimLeftFunc(text[i:], isSeparator)
+		}
 	}
-	if len(text) == 0 || isInk(text[0]) {
-		return text
-	}
-	return bytes.TrimLeftFunc(text, isSeparator)
+	return nil
 }
 
 func trimSpace(text []byte) []byte {
-	if n := len(text); n > 0 && isInk(text[0]) && isInk(text[n-1]) {
+	for len(text) > 0 && text[0] == ' ' {
+		text = text[1:]
+	}
+	if n := len(text); n == 0 || isInk(text[0]) && isInk(text[n-1]) {
 		return text
 	}
 	return bytes.TrimFunc(text, isSpace)

@@ -152,5 +152,6 @@ func (c *csvReader) addRecord(line int, record []string) error {
 	case bytes.Contains(grid, []byte(`\n`)): // kept on one line
 		grid = appendUnescaped(grid[:0], grid)
 	}
-	return c.add(line, name, grid, c.cells[fixedField], (*gridText).fromString)
+	p, problem := c.decode(grid, c.cells[fixedField], (*gridText).fromString)
+	return c.add(line, name, p, problem)
 }

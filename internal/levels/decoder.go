@@ -17,7 +17,6 @@ type drawing struct {
 	text  []byte // with "\n" between rows
 	line  int    // of the first row, or 0 if rows are not lines of the input
 	fixed []byte // gym-sokoban's room_fixed, if given
-	last  bool   // nothing but the end of the input shows where it ends
 }
 
 // A decoder turns drawings into puzzles. Each is valid until the next.
@@ -91,8 +90,9 @@ func (d *decoder) decodeAs(a *alphabet, g drawing) (p puzzle.Puzzle, err error) 
 	} else {
 		p, err = d.decodeRectangle(a, g)
 	}
-	if err == nil && g.last && a.is(walled) && d.outside.lacksBottom(p) {
-		return p, errors.New("the input ends inside the grid: its outer wall has no bottom")
+	// In plain text, only its wall shows that a board is whole.
+	if err == nil && g.line > 0 && a.is(walled) && d.outside.lacksBottom(p) {
+		return p, errors.New("the outer wall has no bottom: is the grid cut off, or split by a blank line?")
 	}
 	return p, err
 }

@@ -91,7 +91,21 @@ func (j *jsonReader) readRecord() error {
 	case record[0] == '{':
 		return j.addObject(line, record)
 	}
-	return j.add(line, "", record, nil, (*gridText).fromJSON)
+	p, problem := j.decode(record, nil, (*gridText).fromJSON)
+	if problem != nil && j.found == 0 && !j.isGridLike(record) {
+		return j.addGridless(line, "", problem)
+	}
+	return j.add(line, "", p, problem)
+}
+
+// isGridLike tells a faulty grid from a string or list of something else.
+func (j *jsonReader) isGridLike(value []byte) bool {
+	text, err := j.grid.fromJSON(value)
+	if err != nil {
+		text = value
+	}
+	_, c := j.decoder.alphabets.closest(text)
+	return c.mostlySymbols() && c.pieces() > 0
 }
 
 func (j *jsonReader) addObject(line int, object []byte) error {
@@ -110,7 +124,8 @@ func (j *jsonReader) addObject(line int, object []byte) error {
 	if grid == nil {
 		return j.addGridless(line, name, j.errNoGrid())
 	}
-	return j.add(line, name, grid, j.field(fixedField), (*gridText).fromJSON)
+	p, problem := j.decode(grid, j.field(fixedField), (*gridText).fromJSON)
+	return j.add(line, name, p, problem)
 }
 
 // field returns a value of the current record, or nil.
@@ -209,18 +224,23 @@ func (in *input) assignment() int {
 }
 
 // atJSON reports whether JSON starts on this line, which may be of any length.
-func (in *input) atJSON() bool {
+// Deep in prose, where snippets of any JSON turn up, only "grid = [[" counts.
+func (in *input) atJSON(inProse bool) bool {
 	i := in.assignment()
+	assigned := i > 0
 	for b := in.at(i); isFiller(b) && b != '\n'; b = in.at(i) {
 		i++
 	}
 	if in.at(i) == '"' {
 		line, _ := in.lineAt(i)
-		return isGridString(trimSpace(line))
+		return !inProse && isGridString(trimSpace(line))
 	}
 	depth := 0
 	for ; isOpener(in.at(i)); i = in.pastFiller(i + 1) {
 		depth++
+	}
+	if inProse && (!assigned || depth < 2) {
+		return false
 	}
 	return depth > 0 && (isQuote(in.at(i)) || in.matches(i, "null,")) || depth > 1 && isDigit(in.at(i))
 }

@@ -104,6 +104,9 @@ func (r *reader) warn(line int, format string, args ...any) {
 
 // cleanName makes a title or id valid UTF-8 of at most maxName bytes.
 func cleanName(raw []byte) string {
+	if len(raw) <= maxName && utf8.Valid(raw) {
+		return string(raw)
+	}
 	name := strings.ToValidUTF8(string(raw[:min(len(raw), maxName+utf8.UTFMax)]), "\uFFFD")
 	if len(name) > maxName {
 		return strings.ToValidUTF8(name[:maxName], "")

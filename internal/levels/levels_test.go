@@ -118,6 +118,7 @@ func TestNoPuzzle(t *testing.T) {
 		"", "\n\n", "4\n-1\n3\n10\n23\n40\n", "12 45\n3 7\n", "Maze #1\nSS\n\nMaze #2\nImpossible.\n",
 		"# Notes\n\n## 1\n\n* * *\n\n...\n\n| a | b |\n|---|---|\n\n- item\n[link](x)\n[[wiki]]\n",
 		"#########\n# Title #\n#########\n", "name\tpushes\n696/1\t20\n", `{"version": 2}`, "[]", "id,grid\n",
+		"说明\n", "## SYNOPSIS\n\n#### iOS\n\n* ...\n\n| 4014735833 | **9** |\n", "tags = [\"go\", \"toml\"]\n", "{\"a\": 1}\n\"b\\n\"\n",
 		"\x89PNG\r\n\x1a\n\x00\x00\n@$.\n", "<?xml version='1.0'?><svg/>",
 	} {
 		err := Read(strings.NewReader(text), "in", Options{})(func(e *puzzle.Entry) error {

@@ -50,7 +50,8 @@ func (f *flood) enclosed(p puzzle.Puzzle) bool {
 
 // lacksBottom reports whether p's outer wall is whole except in the last row.
 func (f *flood) lacksBottom(p puzzle.Puzzle) bool {
-	if p.Height < 2 || f.enclosed(p) {
+	bottom := p.Cells[len(p.Cells)-p.Width:]
+	if p.Height < 2 || slices.Max(bottom) == puzzle.Wall || f.enclosed(p) {
 		return false
 	}
 	for y := range p.Height {
@@ -81,6 +82,9 @@ func ends(row []puzzle.Cell) (first, last puzzle.Cell) {
 // cells that still carry the player. Where the player is out there too, the
 // grid has no outer wall, and everything counts.
 func (f *flood) clearDecoration(p puzzle.Puzzle) {
+	if hasSolidBorder(p) {
+		return
+	}
 	f.spread(p, p.Height)
 	var found puzzle.Cell
 	for _, i := range f.reached {
@@ -91,4 +95,15 @@ func (f *flood) clearDecoration(p puzzle.Puzzle) {
 			p.Cells[i] = puzzle.Floor
 		}
 	}
+}
+
+func hasSolidBorder(p puzzle.Puzzle) bool {
+	var border puzzle.Cell
+	for x := range p.Width {
+		border |= p.Cells[x] | p.Cells[len(p.Cells)-1-x]
+	}
+	for i := p.Width; i < len(p.Cells); i += p.Width {
+		border |= p.Cells[i-1] | p.Cells[i]
+	}
+	return border == puzzle.Wall
 }

@@ -11,7 +11,11 @@ import (
 // decodeRagged reads a grid in which a space is floor, as in sok.
 func (d *decoder) decodeRagged(a *alphabet, g drawing) (puzzle.Puzzle, error) {
 	if bytes.IndexByte(g.text, '\t') < 0 {
-		return d.decodeWithTabs(a, g, 0)
+		p, err := d.decodeWithTabs(a, g, 0)
+		if err == nil && p.Height > 2 && bytes.HasPrefix(g.text, []byte("# # # ")) && hasBlankOddColumns(p) {
+			return p, errors.New("the cells have spaces between them, but a space is floor here: remove them")
+		}
+		return p, err
 	}
 	// A tab's width is not recorded, but a wrong one tears the outer wall.
 	for _, tab := range [...]int{8, 4, 1} {
@@ -23,20 +27,51 @@ func (d *decoder) decodeRagged(a *alphabet, g drawing) (puzzle.Puzzle, error) {
 	return puzzle.Puzzle{}, errors.New("tabs leave the columns uncertain: replace them with spaces")
 }
 
+func hasBlankOddColumns(p puzzle.Puzzle) bool {
+	for i, cell := range p.Cells {
+		if i%p.Width%2 == 1 && cell != puzzle.Floor {
+			return false
+		}
+	}
+	return true
+}
+
 // decodeWithTabs is decodeRagged for one distance between tab stops, or 0 if
 // there are no tabs.
 func (d *decoder) decodeWithTabs(a *alphabet, g drawing, tab int) (puzzle.Puzzle, error) {
-	width, err := d.addRaggedRows(a, g, tab)
-	if err != nil {
-		return puzzle.Puzzle{}, err
+	width, height, even := d.addEvenRows(a, g.text)
+	if !even {
+		var err error
+		if width, err = d.addRaggedRows(a, g, tab); err != nil {
+			return puzzle.Puzzle{}, err
+		}
+		height = len(d.widths)
+		if err := puzzle.CheckSize(width, height); err != nil {
+			return puzzle.Puzzle{}, err
+		}
+		d.padRows(width)
 	}
-	height := len(d.widths)
-	if err := puzzle.CheckSize(width, height); err != nil {
-		return puzzle.Puzzle{}, err
-	}
-	d.padRows(width)
 	d.outside.clearDecoration(puzzle.Puzzle{Width: width, Height: height, Cells: d.cells})
 	return d.finish(a, width, height)
+}
+
+// addEvenRows fills d.cells in one pass if the rows have one length and every
+// byte of them is a cell, as in generated sets.
+func (d *decoder) addEvenRows(a *alphabet, text []byte) (width, height int, even bool) {
+	text = bytes.TrimSuffix(text, newline)
+	if width = bytes.IndexByte(text, '\n'); width < 1 || len(text) > puzzle.MaxCells {
+		return 0, 0, false
+	}
+	end := width
+	for height = 1; end < len(text) && text[end] == '\n'; end += width + 1 {
+		height++
+	}
+	if end != len(text) {
+		return 0, 0, false
+	}
+	d.cells = d.cells[:0]
+	n, err := d.addRow(a, text)
+	return width, height, err == nil && n == width*height
 }
 
 // addRaggedRows fills d.cells and d.widths, and returns the greatest width.

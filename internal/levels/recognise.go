@@ -35,24 +35,26 @@ func newAlphabetSet(list ...*alphabet) *alphabetSet {
 	return s
 }
 
+func (s *alphabetSet) all() choice { return 1<<len(s.list) - 1 }
+
 func (s *alphabetSet) first(c choice) *alphabet { return s.list[bits.TrailingZeros8(uint8(c))] }
 
 func (s *alphabetSet) only(a *alphabet) choice { return 1 << slices.Index(s.list, a) }
 
 // fitting returns the alphabets in which text has no stray.
 func (s *alphabetSet) fitting(text []byte) choice {
-	fit := ^choice(0)
+	fit := s.all()
 	for _, b := range text {
 		fit &= s.accepts[b]
 	}
 	if fit == 0 {
 		return s.fittingRunes(text)
 	}
-	return fit & (1<<len(s.list) - 1)
+	return fit
 }
 
 func (s *alphabetSet) fittingRunes(text []byte) choice {
-	fit := ^choice(0)
+	fit := s.all()
 	for len(text) > 0 && fit != 0 {
 		r, size := rune(text[0]), 1
 		if r < utf8.RuneSelf {

@@ -59,25 +59,26 @@ func newRecordReader(r *reader) recordReader {
 	return recordReader{reader: r, paths: r.opts.fieldPaths()}
 }
 
-// add passes on a record's grid, given as text by the method from.
-func (r *recordReader) add(line int, name string, grid, fixed []byte, from func(*gridText, []byte) ([]byte, error)) error {
+// decode reads a record's grid, which the method from turns into text.
+func (r *recordReader) decode(grid, fixed []byte, from func(*gridText, []byte) ([]byte, error)) (p puzzle.Puzzle, problem error) {
+	var g drawing
+	if g.text, problem = from(&r.grid, grid); problem == nil && len(fixed) > 0 {
+		g.fixed, problem = from(&r.fixed, fixed)
+	}
+	if problem != nil {
+		return p, problem
+	}
+	return r.decoder.decodeField(g)
+}
+
+// add passes on a record that has a grid, good or bad.
+func (r *recordReader) add(line int, name string, p puzzle.Puzzle, problem error) error {
 	for _, g := range r.gridless {
 		if err := r.reject(g.line, g.name, g.problem); err != nil {
 			return err
 		}
 	}
 	r.gridless = nil
-	var (
-		g       drawing
-		p       puzzle.Puzzle
-		problem error
-	)
-	if g.text, problem = from(&r.grid, grid); problem == nil && len(fixed) > 0 {
-		g.fixed, problem = from(&r.fixed, fixed)
-	}
-	if problem == nil {
-		p, problem = r.decoder.decodeField(g)
-	}
 	return r.emit(line, name, p, problem)
 }
 

@@ -2,6 +2,9 @@ package levels
 
 import "bytes"
 
+// maxPreamble is how many lines of titles and notes may precede JSON.
+const maxPreamble = 20
+
 // A textReader reads plain text: grids under a "rows cols" line, and boards
 // that stand among titles and notes.
 type textReader struct {
@@ -32,7 +35,7 @@ func (r *reader) readText() error {
 // one does. JSON and XML come first, as their lines have no bound.
 func (r *reader) container() func() error {
 	switch {
-	case r.in.atJSON():
+	case r.in.atJSON(r.in.line > maxPreamble):
 		return r.readJSON
 	case r.in.atSLC():
 		return r.readSLC
@@ -41,7 +44,9 @@ func (r *reader) container() func() error {
 		return func() error { return r.readCSV(layout) }
 	}
 	if line, _ := r.in.lineAt(0); bytes.IndexByte(line, 0) >= 0 {
-		return func() error { return r.noPuzzle("it is not text, or is UTF-16 without a byte-order mark") }
+		return func() error {
+			return r.noPuzzle("it has NUL bytes, so it is not text, or is UTF-16 without a byte-order mark")
+		}
 	}
 	return nil
 }
@@ -59,6 +64,9 @@ func (t *textReader) step() error {
 	}
 	err := t.boards.add(line)
 	t.in.dropLine(next)
+	if k := &t.boards.block; k.kind == symbolRow && t.boards.held.line == 0 {
+		t.in.drop(k.addWalledRows(t.decoder.alphabets, t.in.window()))
+	}
 	return err
 }
 
