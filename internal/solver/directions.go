@@ -11,6 +11,12 @@ type directions uint8
 
 func only(d puzzle.Direction) directions { return 1 << (d & 3) }
 
+// directionsAt returns the directions whose words hold a cell.
+func directionsAt[W ~uint64](cell int, left, up, right, down W) directions {
+	cell &= 63
+	return directions(left>>cell&1 | up>>cell&1<<1 | right>>cell&1<<2 | down>>cell&1<<3)
+}
+
 func (s directions) has(d puzzle.Direction) bool { return s&only(d) != 0 }
 
 func (s directions) several() bool { return s.rest() != 0 }

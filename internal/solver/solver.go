@@ -8,7 +8,8 @@ package solver
 
 import (
 	"context"
-	"errors"
+	"fmt"
+	"math/bits"
 	"time"
 
 	"pushbox/internal/puzzle"
@@ -20,7 +21,8 @@ type Solver struct {
 	tiny  tinySearch
 
 	// These are made on first use, and dropped after a hard puzzle.
-	grid *gridSearch
+	grid    *gridSearch
+	layouts [6]search // by the size of their sets
 }
 
 // New returns a Solver whose searches draw on budget.
@@ -44,7 +46,7 @@ func (s *Solver) Solve(ctx context.Context, p puzzle.Puzzle, m puzzle.Metric, li
 	s.meter.start(ctx, limit)
 	answer := s.search(p, m)
 	if s.meter.overAllowance() {
-		s.grid = nil
+		s.grid, s.layouts = nil, [6]search{}
 		s.meter.release()
 	}
 	if err := s.meter.err; err != nil {
@@ -53,18 +55,38 @@ func (s *Solver) Solve(ctx context.Context, p puzzle.Puzzle, m puzzle.Metric, li
 	return answer, nil
 }
 
-// search runs the search that suits p. Its answer is void if the meter stopped it.
+// A search solves some kind of puzzle. Its answer is void if its meter stopped it.
+type search interface {
+	solve(puzzle.Puzzle, puzzle.Metric) puzzle.Answer
+}
+
+// maxLayoutCells is the largest board, as width × height, for several boxes.
+const maxLayoutCells = 4096
+
+var errBoardTooLarge = fmt.Errorf("a puzzle with several boxes may have at most %d cells, as width × height", maxLayoutCells)
+
+// search runs the search that suits p.
 func (s *Solver) search(p puzzle.Puzzle, m puzzle.Metric) puzzle.Answer {
-	switch boxes := p.Tally().Boxes; boxes {
-	case 0:
+	switch boxes := p.Tally().Boxes; {
+	case boxes == 0:
 		return puzzle.Answer{Solvable: true}
-	case 1:
+	case boxes == 1:
 		if s.grid == nil {
 			s.grid = &gridSearch{grid: grid{meter: &s.meter}}
 		}
 		return s.grid.solve(p, m)
-	default:
-		s.meter.err = errors.New("several boxes are not supported")
+	case len(p.Cells) > maxLayoutCells:
+		s.meter.stop(errBoardTooLarge)
 		return puzzle.Answer{}
 	}
+	size := min(bits.Len(uint(len(p.Cells)-1)/64), len(s.layouts)-1)
+	if s.layouts[size] == nil {
+		s.layouts[size] = newLayoutSearches[size](&s.meter)
+	}
+	return s.layouts[size].solve(p, m)
+}
+
+var newLayoutSearches = [...]func(*meter) search{
+	newLayoutSearch[[1]uint64], newLayoutSearch[[2]uint64], newLayoutSearch[[4]uint64],
+	newLayoutSearch[[8]uint64], newLayoutSearch[[16]uint64], newLayoutSearch[[64]uint64],
 }

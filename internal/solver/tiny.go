@@ -59,8 +59,7 @@ func (b byDirection) pulled() byDirection {
 
 // at returns the directions whose sets hold a cell.
 func (b byDirection) at(cell int) directions {
-	cell &= 63
-	return directions(b.left>>cell&1 | b.up>>cell&1<<1 | b.right>>cell&1<<2 | b.down>>cell&1<<3)
+	return directionsAt(cell, b.left, b.up, b.right, b.down)
 }
 
 // ahead returns the cells that a player on one of cells would push, each way.
