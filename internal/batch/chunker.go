@@ -59,6 +59,7 @@ type chunk struct {
 type chunker struct {
 	ctx      context.Context
 	estimate estimator
+	maxAge   time.Duration
 	chunks   chan chunk // closed at the end of the source
 	err      error      // why the source ended early; set before chunks is closed
 
@@ -71,15 +72,22 @@ type chunker struct {
 // startChunker reads source on a goroutine of its own, which nobody waits for:
 // a read of standard input cannot be interrupted. It stops after ctx has ended.
 func startChunker(ctx context.Context, source puzzle.Source, options Options, estimate estimator) *chunker {
-	c := &chunker{ctx: ctx, estimate: estimate, chunks: make(chan chunk, 1), writer: wire.NewChunkWriter(options)}
-	c.timer = time.AfterFunc(maxChunkAge, c.flush)
-	go func() {
-		c.err = source(c.add)
-		c.timer.Stop()
-		c.flush()
-		close(c.chunks)
-	}()
+	c := newChunker(ctx, options, estimate, maxChunkAge)
+	go c.read(source)
 	return c
+}
+
+func newChunker(ctx context.Context, options Options, estimate estimator, maxAge time.Duration) *chunker {
+	c := &chunker{ctx: ctx, estimate: estimate, maxAge: maxAge, chunks: make(chan chunk, 1), writer: wire.NewChunkWriter(options)}
+	c.timer = time.AfterFunc(maxAge, c.flush)
+	return c
+}
+
+func (c *chunker) read(source puzzle.Source) {
+	c.err = source(c.add)
+	c.timer.Stop()
+	c.flush()
+	close(c.chunks)
 }
 
 // next returns the next chunk. At the end, ok is false, and err is the source's.
@@ -107,7 +115,7 @@ func (c *chunker) add(entry *puzzle.Entry) error {
 		c.cut()
 	}
 	if c.writer.Count() == 0 {
-		c.timer.Reset(maxChunkAge)
+		c.timer.Reset(c.maxAge)
 	}
 	c.writer.Add(entry)
 	c.planned += cost
