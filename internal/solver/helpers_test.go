@@ -72,3 +72,13 @@ func agree(t *testing.T, s *Solver, p puzzle.Puzzle) bool {
 }
 
 func seeded() *rand.Rand { return rand.New(rand.NewPCG(1, 2)) }
+
+// framed returns p at a random place in a larger grid of wall.
+func framed(p puzzle.Puzzle, width, height int, r *rand.Rand) puzzle.Puzzle {
+	corner := r.IntN(height-p.Height+1)*width + r.IntN(width-p.Width+1)
+	cells := make([]puzzle.Cell, width*height)
+	for y := range p.Height {
+		copy(cells[corner+y*width:], p.Cells[y*p.Width:][:p.Width])
+	}
+	return puzzle.Puzzle{Width: width, Height: height, Cells: cells, Player: corner + p.Player/p.Width*width + p.Player%p.Width}
+}
