@@ -64,9 +64,8 @@ func TestBadBoardIsOneEntry(t *testing.T) {
 		"0 0 0\n5 4 2\n0 9 0\n":             `line 7: row 3 has "9"`,
 		"0 0 0\n1 4 2\n0 0 0\n":             "--format",
 	} {
-		c := readCase{text: right + "\n" + board + "\n" + left}
-		c.want = []item{{1, "", rightGrid}, {5, "", "!" + cause}, {countLines(c.text) - 2, "", leftGrid}}
-		t.Run(cause, func(t *testing.T) { c.check(t, read(t, c.text, Options{})) })
+		want := []item{{1, "", rightGrid}, {5, "", "!" + cause}, {6 + countLines(board), "", leftGrid}}
+		runCases(t, []readCase{{name: cause, text: right + "\n" + board + "\n" + left, want: want}})
 	}
 }
 

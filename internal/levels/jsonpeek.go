@@ -1,0 +1,104 @@
+package levels
+
+import (
+	"bytes"
+	"errors"
+	"unicode/utf8"
+)
+
+// frameValue returns the length of the string, list or object that the input
+// starts with. A broken one ends with its line if a string is open there, or
+// where a line starts as the value did, which is the next of JSON Lines.
+func (in *input) frameValue() (size int, problem error) {
+	var s valueScanner
+	for !s.scan(in.window()) {
+		switch window := in.window(); {
+		case s.pos < len(window) && window[s.pos] == '\n':
+			if s.quote != 0 || in.at(1) != '\n' && in.at(s.pos+1) == in.at(0) && in.at(s.pos+2) == in.at(1) {
+				return s.pos, errBadJSON
+			}
+			s.pos++
+		case in.full():
+			return len(window), errTooLong
+		case !in.more():
+			return len(window), errors.New("the input ends inside the record")
+		}
+	}
+	return s.pos, nil
+}
+
+// pastFiller returns the offset of the first byte from i on that is no filler.
+func (in *input) pastFiller(i int) int {
+	for isFiller(in.at(i)) {
+		i++
+	}
+	return i
+}
+
+// atRecordList tells a list of records from a list that is one grid.
+func (in *input) atRecordList() bool {
+	i := in.pastFiller(1)
+	nested := in.at(i) == '['
+	if nested {
+		i = in.pastFiller(i + 1)
+	}
+	first := in.at(i)
+	if !isQuote(first) {
+		return isOpener(first) || !nested && (first == ']' || first == 'n' || first == 0)
+	}
+	end := i + 1
+	for b := in.at(end); b != first && b != '\n' && b != 0; b = in.at(end) {
+		end++
+	}
+	text := appendUnescaped(make([]byte, 0, 64), in.window()[i+1:end])
+	if nested {
+		return utf8.RuneCount(trimSpace(text)) > 1 // a row, not a cell
+	}
+	return bytes.ContainsAny(bytes.Trim(text, "\r\n|"), "\n|") // a grid, not a row
+}
+
+// assignment returns the length of a leading "grid =" or "Input: grid =", or 0.
+func (in *input) assignment() int {
+	const longest = 64
+	for i := range longest {
+		switch b := in.at(i); {
+		case b == '=' && i > 0:
+			return i + 1
+		case b == '\n' || !isAlphanumeric(rune(b)) && !isFiller(b) && b != '_' && b != ':':
+			return 0
+		}
+	}
+	return 0
+}
+
+// atJSON reports whether JSON starts on this line, which may be of any length.
+// Deep in prose, where snippets of any JSON turn up, only "grid = [[" counts.
+func (in *input) atJSON(inProse bool) bool {
+	i := in.assignment()
+	assigned := i > 0
+	for b := in.at(i); isFiller(b) && b != '\n'; b = in.at(i) {
+		i++
+	}
+	if in.at(i) == '"' {
+		line, _ := in.lineAt(i)
+		return !inProse && isGridString(trimSpace(line))
+	}
+	depth := 0
+	for ; depth < maxNesting && isOpener(in.at(i)); i = in.pastFiller(i + 1) {
+		depth++
+	}
+	if inProse && (!assigned || depth < 2) {
+		return false
+	}
+	return depth > 0 && (isQuote(in.at(i)) || in.matches(i, "null,")) || depth > 1 && isDigit(in.at(i))
+}
+
+// isGridString reports whether a line is one JSON string that holds a grid.
+func isGridString(line []byte) bool {
+	value, rest, ok := cutValue(line)
+	if !ok || len(rest) > 0 {
+		return false
+	}
+	_, c := byContent.closest(inside(value))
+	return bytes.Contains(value, []byte(`\n`)) || c.strays == 0 && c.pieces() >= 2
+}
