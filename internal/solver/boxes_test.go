@@ -79,9 +79,12 @@ func TestEverySetSize(t *testing.T) {
 	}
 }
 
+const symmetricSide = 5
+
 // symmetric returns a random square that the given maps leave as it is, but for
 // the player. It may have any number of boxes.
-func symmetric(r *rand.Rand, side int, maps ...func(x, y int) (int, int)) puzzle.Puzzle {
+func symmetric(r *rand.Rand, maps ...func(x, y int) (int, int)) puzzle.Puzzle {
+	const side = symmetricSide
 	for {
 		cells := slices.Repeat([]puzzle.Cell{puzzle.Floor}, side*side)
 		var paint func(x, y int, flag puzzle.Cell)
@@ -106,19 +109,19 @@ func symmetric(r *rand.Rand, side int, maps ...func(x, y int) (int, int)) puzzle
 
 func TestSymmetricPuzzles(t *testing.T) {
 	t.Parallel()
-	const side = 5
+	const side = symmetricSide
 	mirror := func(x, y int) (int, int) { return side - 1 - x, y }
 	diagonal := func(x, y int) (int, int) { return y, x }
 	half := func(x, y int) (int, int) { return side - 1 - x, side - 1 - y }
 	quarter := func(x, y int) (int, int) { return y, side - 1 - x }
 	s, r := newSolver(), seeded()
 	for range 20 {
-		agree(t, s, symmetric(r, side, mirror))
-		agree(t, s, symmetric(r, side, diagonal))
-		agree(t, s, symmetric(r, side, half))
-		agree(t, s, symmetric(r, side, mirror, half))
-		agree(t, s, symmetric(r, side, quarter))
-		agree(t, s, symmetric(r, side, quarter, mirror))
+		agree(t, s, symmetric(r, mirror))
+		agree(t, s, symmetric(r, diagonal))
+		agree(t, s, symmetric(r, half))
+		agree(t, s, symmetric(r, mirror, half))
+		agree(t, s, symmetric(r, quarter))
+		agree(t, s, symmetric(r, quarter, mirror))
 	}
 }
 

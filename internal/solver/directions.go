@@ -9,6 +9,8 @@ import (
 // directions is a set of puzzle.Direction, one bit each.
 type directions uint8
 
+const allDirections directions = 15
+
 func only(d puzzle.Direction) directions { return 1 << (d & 3) }
 
 // directionsAt returns the directions whose words hold a cell.
@@ -31,7 +33,7 @@ func (s directions) rest() directions { return s & (s - 1) }
 
 // turned turns every member clockwise by up to four quarter turns.
 func (s directions) turned(quarters puzzle.Direction) directions {
-	return (s<<4 | s) >> (4 - quarters) & 15
+	return (s<<4 | s) >> (4 - quarters) & allDirections
 }
 
 func (s directions) opposite() directions { return s.turned(2) }

@@ -29,12 +29,24 @@ func (f *frontier) reset() { *f = frontier{now: f.now[:0], later: f.later[:0]} }
 
 func (f *frontier) any() bool { return len(f.now)+len(f.later) > 0 }
 
-func (f *frontier) add(m *meter, s step, nearer bool) {
-	stack := &f.later
-	if nearer {
-		stack = &f.now
+// add queues the steps that follow one in the given ways. They inherit its
+// opening flag.
+func (f *frontier) add(g *grid, after step, ways, nearer directions) {
+	if cap(f.now)-len(f.now) < 4 && !double(g.meter, &f.now) || cap(f.later)-len(f.later) < 4 && !double(g.meter, &f.later) {
+		return
 	}
-	*stack = extend(m, *stack, s)
+	// Each step is written to both stacks and kept by at most one, with no branch.
+	now, later := (*[4]step)(f.now[len(f.now):][:4]), (*[4]step)(f.later[len(f.later):][:4])
+	nowCount, laterCount := 0, 0
+	next := newStep(after.cell(), 0, after.direction()) | after&opening
+	for d, offset := range &g.steps {
+		s := next + newStep(offset, puzzle.Direction(d), 0)
+		now[nowCount&3], later[laterCount&3] = s, s
+		nowCount += int(ways & nearer & 1)
+		laterCount += int(ways &^ nearer & 1)
+		ways, nearer = ways>>1, nearer>>1
+	}
+	f.now, f.later = f.now[:len(f.now)+nowCount], f.later[:len(f.later)+laterCount]
 }
 
 func (f *frontier) take() step {

@@ -75,21 +75,20 @@ func (p point) toward(q point) directions {
 	return negative(q.x-p.x) | negative(q.y-p.y)<<1 | negative(p.x-q.x)<<2 | negative(p.y-q.y)<<3
 }
 
-// floorAt returns which of four cells, given in the order of directions, are floor.
-func (g *grid) floorAt(a, b, c, d int) directions {
-	const floor = puzzle.Floor
-	return directions(g.cells[a]&floor | g.cells[b]&floor<<1 | g.cells[c]&floor<<2 | g.cells[d]&floor<<3)
+// around returns the directions in which the cell next to this one has a flag.
+func (g *grid) around(cell int, flag puzzle.Cell) directions {
+	c := g.cells
+	return directions((c[cell-1]&flag | c[cell-g.stride]&flag<<1 | c[cell+1]&flag<<2 | c[cell+g.stride]&flag<<3) / flag)
 }
 
 // sides returns the directions in which a cell has floor beside it.
-func (g *grid) sides(cell int) directions {
-	return g.floorAt(cell-1, cell-g.stride, cell+1, cell+g.stride)
-}
+func (g *grid) sides(cell int) directions { return g.around(cell, puzzle.Floor) }
 
 // corners returns each d for which the corner between sides d and d+1 is floor.
 func (g *grid) corners(cell int) directions {
-	above, below := cell-g.stride, cell+g.stride
-	return g.floorAt(above-1, above+1, below+1, below-1)
+	const floor = puzzle.Floor
+	c, above, below := g.cells, cell-g.stride, cell+g.stride
+	return directions(c[above-1]&floor | c[above+1]&floor<<1 | c[below+1]&floor<<2 | c[below-1]&floor<<3)
 }
 
 // walk returns the length and the last step of a shortest walk between two
@@ -97,25 +96,18 @@ func (g *grid) corners(cell int) directions {
 func (g *grid) walk(from, to, box int) (length int, last puzzle.Direction, ok bool) {
 	target := g.point(to)
 	g.walker.reset()
-	g.walker.add(g.meter, newStep(from, 0, 0), true)
-	for g.walker.any() && g.meter.spend(4) {
-		step := g.walker.take()
-		cell := step.cell()
+	for at := newStep(from, 0, 0); g.meter.spend(4); at = g.walker.take() {
+		cell := at.cell()
 		if cell == to {
-			length, last, ok = g.point(from).distance(target)+2*g.walker.detours, step.direction(), true
+			length, last, ok = g.point(from).distance(target)+2*g.walker.detours, at.direction(), true
 			break
 		}
-		if cell == box || g.cells[cell]&visited != 0 {
-			continue
+		if cell != box && g.cells[cell]&visited == 0 && extend(g.meter, &g.visited, int32(cell)) {
+			g.cells[cell] |= visited
+			g.walker.add(g, at, g.sides(cell)&^g.around(cell, visited), g.point(cell).toward(target))
 		}
-		g.cells[cell] |= visited
-		g.visited = extend(g.meter, g.visited, int32(cell))
-		nearer := g.point(cell).toward(target)
-		for open := g.sides(cell); open != 0; open = open.rest() {
-			d := open.first()
-			if next := cell + g.steps[d]; g.cells[next]&visited == 0 {
-				g.walker.add(g.meter, newStep(next, d, 0), nearer.has(d))
-			}
+		if !g.walker.any() {
+			break
 		}
 	}
 	for _, cell := range g.visited {

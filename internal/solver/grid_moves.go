@@ -34,14 +34,14 @@ func (s *gridSearch) fewestMoves(first directions, m puzzle.Metric) (last step, 
 	for len(s.heap) > 0 && s.meter.spend(16) {
 		c := s.heap.take()
 		cell := c.step.cell()
-		if s.closed(cell, c.step.direction()) {
+		if s.closed(c.step) {
 			continue
 		}
 		if extra := s.underestimate(c); extra > 0 {
 			s.heap.add(s.meter, candidate{estimate: c.estimate + cost(extra), step: c.step})
 			continue
 		}
-		if s.marks[cell].close(c.step); cell == s.goal {
+		if s.close(c.step); cell == s.goal {
 			return c.step, int(c.estimate % (1 << moveBits)), true
 		}
 		s.propose(c, perPush)
@@ -69,22 +69,19 @@ func (s *gridSearch) underestimate(c candidate) int {
 // propose queues the pushes that can follow c.
 func (s *gridSearch) propose(c candidate, perPush cost) {
 	cell, last := c.step.cell(), c.step.direction()
-	pushes := s.pushesAfter(cell, last)
+	wanted := s.unclosed(cell)
 	if axis := only(last) | only(last.Opposite()); s.sides(cell-s.steps[last])&^axis == 0 {
 		// The walk round to push the box back into a corridor could have been
 		// made before pushing it out.
-		pushes &^= only(last.Opposite())
+		wanted &^= only(last.Opposite())
 	}
+	pushes := wanted & s.pushesAfter(cell, last, wanted)
 	for nearer := s.point(cell).toward(s.point(s.goal)); pushes != 0; pushes = pushes.rest() {
 		d := pushes.first()
-		next := cell + s.steps[d]
-		if s.closed(next, d) {
-			continue
-		}
 		estimate := c.estimate + cost(shortestTurn(last, d))
 		if !nearer.has(d) {
 			estimate += 2 * perPush
 		}
-		s.heap.add(s.meter, candidate{estimate, newStep(next, d, last), d != last})
+		s.heap.add(s.meter, candidate{estimate, newStep(cell+s.steps[d], d, last), d != last})
 	}
 }

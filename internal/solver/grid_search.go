@@ -12,24 +12,40 @@ type gridSearch struct {
 	grid
 	player, box, goal int
 
-	marks    []mark // by cell
+	before   []uint8    // by cell, two bits for each closed step: the direction of the push before
+	opened   directions // first pushes that were closed as such
 	frontier frontier
 	heap     costHeap
 	pushes   []puzzle.Push
 }
 
-// A mark holds what a search has settled about one cell.
-type mark struct {
-	closed directions // arrivals that can no longer be improved on
-	opens  directions // arrivals that are the first push of their solution
-	before uint8      // two bits for each other arrival: the direction of the push before it
+// A step is closed once no better way to it can be found. The bits of a grid's
+// cell from closedShift up hold the directions of its closed steps.
+const closedShift = 4
+
+func (s *gridSearch) closed(at step) bool {
+	return directions(s.cells[at.cell()] >> closedShift).has(at.direction())
 }
 
-func (m *mark) close(s step) {
-	m.closed |= only(s.direction())
-	m.before |= uint8(s.before()) << (2 * s.direction())
-	if s&opening != 0 {
-		m.opens |= only(s.direction())
+func (s *gridSearch) close(at step) {
+	cell, d := at.cell(), at.direction()
+	s.cells[cell] |= puzzle.Cell(only(d)) << closedShift
+	s.before[cell] = s.before[cell]&^(3<<(2*d)) | uint8(at.before())<<(2*d)
+	if at&opening != 0 {
+		s.opened |= only(d)
+	}
+}
+
+// unclosed returns the pushes from cell that do not lead to a closed step.
+func (s *gridSearch) unclosed(cell int) directions {
+	c := s.cells
+	return directions(^(c[cell-1]&0x10 | c[cell-s.stride]&0x20 | c[cell+1]&0x40 | c[cell+s.stride]&0x80) >> closedShift)
+}
+
+func (s *gridSearch) reopen() {
+	s.opened = 0
+	for i := range s.cells {
+		s.cells[i] &= 1<<closedShift - 1
 	}
 }
 
@@ -43,7 +59,7 @@ func (s *gridSearch) solve(p puzzle.Puzzle, m puzzle.Metric) puzzle.Answer {
 	}
 	s.player = s.inner(p.Player)
 	first := s.firstPushes()
-	if first == 0 || !resize(s.meter, &s.marks, len(s.cells)) {
+	if first == 0 || !resize(s.meter, &s.before, len(s.cells)) {
 		return puzzle.Answer{}
 	}
 
@@ -51,7 +67,7 @@ func (s *gridSearch) solve(p puzzle.Puzzle, m puzzle.Metric) puzzle.Answer {
 	last, ok := s.fewestPushes(first)
 	moves := 0
 	if ok && m.CountsMoves() {
-		clear(s.marks)
+		s.reopen()
 		last, moves, ok = s.fewestMoves(first, m)
 	}
 	if !ok || !s.trace(last) {
@@ -69,54 +85,43 @@ func (s *gridSearch) firstPushes() directions {
 	if !ok {
 		return 0
 	}
-	return s.pushesAfter(s.box, d)
+	return s.pushesAfter(s.box, d, allDirections)
 }
 
 // fewestPushes returns the last step of a solution with fewest pushes.
 func (s *gridSearch) fewestPushes(first directions) (last step, ok bool) {
 	goal := s.point(s.goal)
+	s.opened = 0
 	s.frontier.reset()
-	s.offer(newStep(s.box, 0, 0)|opening, first, goal)
+	s.frontier.add(&s.grid, newStep(s.box, 0, 0)|opening, first, s.point(s.box).toward(goal))
 	for s.frontier.any() && s.meter.spend(4) {
-		last = s.frontier.take()
-		cell, d := last.cell(), last.direction()
-		if s.closed(cell, d) {
+		if last = s.frontier.take(); s.closed(last) {
 			continue
 		}
-		if s.marks[cell].close(last); cell == s.goal {
+		cell := last.cell()
+		if s.close(last); cell == s.goal {
 			return last, true
 		}
-		s.offer(last&^opening, s.pushesAfter(cell, d), goal)
+		wanted := s.unclosed(cell)
+		pushes := s.pushesAfter(cell, last.direction(), wanted)
+		// Arriving again, ready for one of these pushes, would offer nothing new.
+		s.cells[cell] |= puzzle.Cell(pushes) << closedShift
+		s.frontier.add(&s.grid, last&^opening, pushes&wanted, s.point(cell).toward(goal))
 	}
 	return 0, false
 }
-
-// offer queues the pushes that can follow a step. They inherit its opening flag.
-func (s *gridSearch) offer(after step, pushes directions, goal point) {
-	cell := after.cell()
-	// Arriving again, ready for one of these pushes, would offer nothing new.
-	s.marks[cell].closed |= pushes
-	for nearer := s.point(cell).toward(goal); pushes != 0; pushes = pushes.rest() {
-		d := pushes.first()
-		if next := cell + s.steps[d]; !s.closed(next, d) {
-			s.frontier.add(s.meter, newStep(next, d, after.direction())|after&opening, nearer.has(d))
-		}
-	}
-}
-
-func (s *gridSearch) closed(cell int, d puzzle.Direction) bool { return s.marks[cell].closed.has(d) }
 
 // trace sets s.pushes to the solution that ends with last.
 func (s *gridSearch) trace(last step) bool {
 	s.pushes = s.pushes[:0]
 	for cell, d := last.cell(), last.direction(); s.meter.spend(2); {
 		from := cell - s.steps[d]
-		s.pushes = extend(s.meter, s.pushes, puzzle.Push{Cell: int32(s.outer(from)), Direction: d})
-		if s.marks[cell].opens.has(d) {
+		extend(s.meter, &s.pushes, puzzle.Push{Cell: int32(s.outer(from)), Direction: d})
+		if from == s.box && s.opened.has(d) {
 			slices.Reverse(s.pushes)
 			return true
 		}
-		cell, d = from, puzzle.Direction(s.marks[cell].before>>(2*d)&3)
+		cell, d = from, puzzle.Direction(s.before[cell]>>(2*d)&3)
 	}
 	return false
 }

@@ -6,8 +6,9 @@ import "math/bits"
 type costHeap []candidate
 
 func (h *costHeap) add(m *meter, c candidate) {
-	*h = extend(m, *h, c)
-	h.raise(len(*h)-1, c)
+	if extend(m, (*[]candidate)(h), c) {
+		h.raise(len(*h)-1, c)
+	}
 }
 
 // raise puts c in the hole at i, or as far above it as it belongs. It passes

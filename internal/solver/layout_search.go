@@ -182,7 +182,8 @@ func (s *layoutSearch[S]) push(id uint32, parent *node, before *layout[S], from 
 		rank = parent.rank + rise
 	}
 	child, n := s.queue.add()
-	*n = node{layout: layoutID, parent: id, rank: rank, cell: uint16(from), direction: d, turn: turn}
+	// A literal would be built on the stack and copied, which stalls the processor.
+	n.layout, n.parent, n.rank, n.cell, n.direction, n.turn = layoutID, id, rank, uint16(from), d, turn
 	s.enqueue(child, n, level)
 }
 
@@ -200,7 +201,7 @@ func (s *layoutSearch[S]) answer(last *node) puzzle.Answer {
 	s.pushes = s.pushes[:0]
 	for n := last; n.parent != 0; n = s.queue.at(n.parent) {
 		s.symmetries.undo(n.turn, s.pushes)
-		s.pushes = extend(s.meter, s.pushes, puzzle.Push{Cell: int32(n.cell), Direction: n.direction})
+		extend(s.meter, &s.pushes, puzzle.Push{Cell: int32(n.cell), Direction: n.direction})
 	}
 	slices.Reverse(s.pushes)
 	answer := puzzle.Answer{Solvable: true, Pushes: s.pushes}

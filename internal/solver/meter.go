@@ -95,21 +95,23 @@ func resize[T any](m *meter, s *[]T, n int) bool {
 	return true
 }
 
-// extend is append, with growth accounted for. If there is no memory it stops
-// the search, and makes room by forgetting what s held.
-func extend[T any](m *meter, s []T, value T) []T {
-	if len(s) == cap(s) {
-		s = enlarge(m, s)
+// extend appends a value to *s, unless there is no memory for that.
+func extend[T any](m *meter, s *[]T, value T) bool {
+	if len(*s) == cap(*s) && !double(m, s) {
+		return false
 	}
-	return append(s, value)
+	*s = append(*s, value)
+	return true
 }
 
-func enlarge[T any](m *meter, s []T) []T {
-	n := max(2*len(s), 64)
+// double doubles the capacity of *s, unless there is no memory for that.
+func double[T any](m *meter, s *[]T) bool {
+	n := max(2*cap(*s), 64)
 	if !m.reserve(sizeOf[T](n)) {
-		return s[:0]
+		return false
 	}
-	return append(make([]T, 0, n), s...)
+	*s = append(make([]T, 0, n), *s...)
+	return true
 }
 
 func sizeOf[T any](n int) int64 {

@@ -16,7 +16,10 @@ type set interface {
 // lets the compiler drop the loop when n is 1.
 func words(n int) iter.Seq[int] {
 	return func(yield func(int) bool) {
-		for i := 0; yield(i) && i != n-1; i++ {
+		for i := 0; ; i++ {
+			if !yield(i) || i == n-1 {
+				return
+			}
 		}
 	}
 }
@@ -39,14 +42,15 @@ func toggle[S set](a *S, cell int) { (*a)[cell>>6&(len(*a)-1)] ^= 1 << (cell & 6
 // members iterates over the cells in word i of a set.
 func members(i int, word uint64) iter.Seq[int] {
 	return func(yield func(int) bool) {
-		for ; word != 0 && yield(i<<6|bits.TrailingZeros64(word)); word &= word - 1 {
+		for word != 0 && yield(i<<6|bits.TrailingZeros64(word)) {
+			word &= word - 1
 		}
 	}
 }
 
 func hash[S set](a *S) uint32 {
 	var h uint64
-	for i := range words(len(*a)) {
+	for i := range len(*a) {
 		high, low := bits.Mul64(h^(*a)[i], 0x9e3779b97f4a7c15)
 		h = high ^ low
 	}

@@ -59,7 +59,8 @@ func (t *table[S]) reindex(m *meter, slots int) bool {
 	return true
 }
 
-// find returns the layout with these boxes, adding it if it is new.
+// find returns the layout with these boxes, adding it if it is new. The caller
+// must then set its bound.
 func (t *table[S]) find(boxes *S) (id uint32, l *layout[S], added bool) {
 	h := hash(boxes)
 	for i := h; ; i++ {
@@ -67,7 +68,7 @@ func (t *table[S]) find(boxes *S) (id uint32, l *layout[S], added bool) {
 		if *slot == 0 {
 			t.count++
 			*slot, l = h&^t.mask|t.count, t.at(t.count)
-			*l = layout[S]{boxes: *boxes}
+			l.boxes, l.seen = *boxes, *new(S)
 			return t.count, l, true
 		}
 		if id = *slot ^ h&^t.mask; id <= t.mask && t.at(id).boxes == *boxes {
