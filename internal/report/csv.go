@@ -26,7 +26,7 @@ func (o *Options) appendCSV(dst []byte, r *puzzle.Result) []byte {
 		dst = appendCSVMoves(dst, o.Notation, r.Solution)
 	}
 	dst = append(dst, ',')
-	if r.Status != puzzle.Invalid {
+	if r.Key != (puzzle.Key{}) {
 		dst = hex.AppendEncode(dst, r.Key[:])
 	}
 	dst = append(strconv.AppendBool(append(dst, ','), r.Cached), ',')

@@ -20,7 +20,7 @@ func (o *Options) appendJSON(dst []byte, r *puzzle.Result) []byte {
 	if o.showsSolution(r) {
 		dst = append(o.Notation.Append(append(dst, `,"solution":"`...), r.Solution), '"')
 	}
-	if r.Status != puzzle.Invalid {
+	if r.Key != (puzzle.Key{}) {
 		dst = object(dst).key(`,"key":`, &r.Key)
 	}
 	dst = strconv.AppendBool(append(dst, `,"cached":`...), r.Cached)
