@@ -84,28 +84,36 @@ func (b *board[S]) stands(stands *[4]S, chosen, boxes *S) {
 }
 
 // flood adds to cells all the floor that they connect to without crossing a box.
-// It fills one word at a time, in registers, and goes round until none changes.
+// It fills one word at a time, and goes round until none changes.
 func (b *board[S]) flood(cells, boxes *S) {
 	last, width := len(*cells)-1, b.steps[puzzle.Down]
-	for i, settled := 0, 0; settled <= last; i = (i + 1) & last {
+	for i, settled := 0, 0; ; i = (i + 1) & last {
 		word, free := (*cells)[i], ^(*boxes)[i]
 		if last > 0 {
 			word |= b.beside(cells, i) & free
 		}
-		left, right := b.open[puzzle.Left][i]&free, b.open[puzzle.Right][i]&free
-		up, down := b.open[puzzle.Up][i]&free, b.open[puzzle.Down][i]&free
+		vertical := free
 		if width >= 64 {
-			up, down = 0, 0
+			vertical = 0 // no word holds two cells of a column
 		}
-		for before := uint64(0); word != before; {
-			before = word
-			word |= word<<1&left | word>>1&right
-			word |= word<<(width&63)&up | word>>(width&63)&down
-			word |= word<<1&left | word>>1&right
-			word |= word<<(width&63)&up | word>>(width&63)&down
-		}
+		word = fill(word, width,
+			b.open[puzzle.Left][i]&free, b.open[puzzle.Up][i]&vertical,
+			b.open[puzzle.Right][i]&free, b.open[puzzle.Down][i]&vertical)
 		if settled++; word != (*cells)[i] {
-			(*cells)[i], settled = word, 1
+			settled = 1
+		}
+		if (*cells)[i] = word; last == 0 || settled > last {
+			return
 		}
 	}
+}
+
+// fill floods within a word, given the cells that can be entered from each side.
+func fill(word uint64, width int, left, up, right, down uint64) uint64 {
+	for before := uint64(0); word != before; {
+		before = word
+		word |= word<<1&left | word>>1&right
+		word |= word<<(width&63)&up | word>>(width&63)&down
+	}
+	return word
 }

@@ -33,7 +33,7 @@ func (b *bounder[S]) reset(m *meter, on *board[S], cells, boxes int) bool {
 		}
 	}
 	on.setLive(&live)
-	b.spare = [few]int32{}
+	b.spare = [few]int32{} // free on the goals that pad, far from the real ones
 	for goal := range min(boxes, few) {
 		b.spare[goal] = far
 	}

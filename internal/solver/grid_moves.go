@@ -23,14 +23,7 @@ func (s *gridSearch) fewestMoves(first directions, m puzzle.Metric) (last step, 
 	if m.CountsPushes() {
 		perPush += 1 << moveBits
 	}
-	s.heap = s.heap[:0]
-	for ; first != 0; first = first.rest() {
-		d := first.first()
-		length, _, _ := s.walk(s.player, s.box-s.steps[d], s.box)
-		next := s.box + s.steps[d]
-		pushes := 1 + s.point(next).distance(s.point(s.goal))
-		s.heap.add(s.meter, candidate{estimate: cost(length) + cost(pushes)*perPush, step: newStep(next, d, 0) | opening})
-	}
+	s.proposeFirst(first, perPush)
 	for len(s.heap) > 0 && s.meter.spend(16) {
 		c := s.heap.take()
 		cell := c.step.cell()
@@ -47,6 +40,18 @@ func (s *gridSearch) fewestMoves(first directions, m puzzle.Metric) (last step, 
 		s.propose(c, perPush)
 	}
 	return 0, 0, false
+}
+
+// proposeFirst starts the queue with the given pushes.
+func (s *gridSearch) proposeFirst(pushes directions, perPush cost) {
+	s.heap = s.heap[:0]
+	for ; pushes != 0; pushes = pushes.rest() {
+		d := pushes.first()
+		length, _, _ := s.walk(s.player, s.box-s.steps[d], s.box)
+		next := s.box + s.steps[d]
+		least := 1 + s.point(next).distance(s.point(s.goal))
+		s.heap.add(s.meter, candidate{estimate: cost(length) + cost(least)*perPush, step: newStep(next, d, 0) | opening})
+	}
 }
 
 // shortestTurn returns the steps round a box in the open, between two pushes.

@@ -37,7 +37,8 @@ func (s *layoutSearch[S]) solve(p puzzle.Puzzle, m puzzle.Metric) puzzle.Answer 
 	if !s.start(p, m) {
 		return puzzle.Answer{}
 	}
-	for s.meter.spend(16*len(s.floor)) && (s.queue.count < s.room || s.makeRoom()) {
+	work := 4 * s.bounder.goals * len(s.floor)
+	for s.meter.spend(work) && (s.queue.count < s.room || s.makeRoom()) {
 		id, n := s.queue.take()
 		if n == nil {
 			break

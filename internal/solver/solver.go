@@ -22,7 +22,7 @@ type Solver struct {
 
 	// These are made on first use, and dropped after a hard puzzle.
 	grid    *gridSearch
-	layouts [6]search // by the size of their sets
+	layouts [len(newLayoutSearches)]search // by the size of their sets
 }
 
 // New returns a Solver whose searches draw on budget.
@@ -46,7 +46,8 @@ func (s *Solver) Solve(ctx context.Context, p puzzle.Puzzle, m puzzle.Metric, li
 	s.meter.start(ctx, limit)
 	answer := s.search(p, m)
 	if s.meter.overAllowance() {
-		s.grid, s.layouts = nil, [6]search{}
+		s.grid = nil
+		clear(s.layouts[:])
 		s.meter.release()
 	}
 	if err := s.meter.err; err != nil {
@@ -86,6 +87,8 @@ func (s *Solver) search(p puzzle.Puzzle, m puzzle.Metric) puzzle.Answer {
 	return s.layouts[size].solve(p, m)
 }
 
+// newLayoutSearches serve boards of up to 64 cells, 128, 256 and so on, but the
+// last serves all the rest.
 var newLayoutSearches = [...]func(*meter) search{
 	newLayoutSearch[[1]uint64], newLayoutSearch[[2]uint64], newLayoutSearch[[4]uint64],
 	newLayoutSearch[[8]uint64], newLayoutSearch[[16]uint64], newLayoutSearch[[64]uint64],

@@ -138,11 +138,11 @@ func (s *tinySearch) turn(arrived, wanted byDirection) byDirection {
 
 // trace follows the layers back from the goal, which is in layer last.
 func (s *tinySearch) trace(last int, goal puzzle.Bitboard, width int) []puzzle.Push {
-	cell := bits.TrailingZeros64(uint64(goal))
+	cell, steps := bits.TrailingZeros64(uint64(goal)), puzzle.Steps(8)
 	options := s.arrived[last].at(cell)
 	for n := last; ; n-- {
 		d := options.first()
-		cell -= [4]int{-1, -8, 1, 8}[d]
+		cell -= steps[d]
 		s.pushes[n] = puzzle.Push{Cell: int32(cell>>3*width + cell&7), Direction: d}
 		if n == 0 {
 			return s.pushes[:last+1]
@@ -151,7 +151,7 @@ func (s *tinySearch) trace(last int, goal puzzle.Bitboard, width int) []puzzle.P
 		// do that the player could walk back to.
 		if options = s.arrived[n-1].at(cell); options.several() {
 			box := puzzle.Bitboard(1) << cell
-			player := puzzle.Bitboard(1) << (cell - [4]int{-1, -8, 1, 8}[d])
+			player := puzzle.Bitboard(1) << (cell - steps[d])
 			options &= s.walk(player, box).at(cell)
 		}
 	}
