@@ -62,8 +62,13 @@ func (k *block) addWalledRows(alphabets *alphabetSet, text []byte) (n int) {
 	return n
 }
 
-// tail returns the end of the block, which is enough to tell its alphabet.
-func (k *block) tail() []byte { return k.text[max(0, len(k.text)-256):] }
+// admits reports whether the block's last rows may be in one of these alphabets.
+// Rows with a stray may be in any.
+func (k *block) admits(alphabets *alphabetSet, these choice) bool {
+	tail := k.text[max(0, len(k.text)-256):]
+	fit := alphabets.fitting(tail)
+	return fit&these != 0 || fit == 0 && !isRunLength(tail)
+}
 
 // endsBefore reports whether a row cannot belong to the block: digits and
 // symbols do not mix, and a word that does not match the row under it is a title.
@@ -96,7 +101,7 @@ func (k *block) classify(alphabets *alphabetSet, line []byte) lineKind {
 		return k.classifyDigits(alphabets, ink)
 	case !isWord(ink):
 		return symbolRow
-	case k.rows > 0 && alphabets.fitting(k.tail())&fit == 0:
+	case !k.admits(alphabets, fit):
 		return k.classifyOdd(alphabets, line)
 	}
 	return wordRow
@@ -127,7 +132,7 @@ func (k *block) classifyOdd(alphabets *alphabetSet, line []byte) lineKind {
 			return k.classifyDigits(alphabets, ink)
 		}
 	case isWord(ink):
-		if a != sok && (k.rows == 0 && c.mostlySymbols() || oneSlip && alphabets.fitting(k.tail())&alphabets.only(a) != 0) {
+		if a != sok && (k.rows == 0 && c.mostlySymbols() || oneSlip && k.admits(alphabets, alphabets.only(a))) {
 			return oddWordRow
 		}
 	case !oneSlip && isHeading(ink):

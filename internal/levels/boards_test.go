@@ -56,6 +56,7 @@ func TestBadBoardIsOneEntry(t *testing.T) {
 		"# # # # #\n# @ $ . #\n# # # # #\n": "spaces between",
 		"#   #\n":                           "no player",
 		"+ + +\n+ - +\n+ + +\n":             "player",
+		"#?#\nSBT\n":                        `line 5: row 1 has "?"`,
 		"#@ #\n":                            "no box",
 		"....\nSBxT\n....\n":                `line 6: row 2 has "x"`,
 		"SBxT\n....\n":                      `line 5: row 1 has "x"`,

@@ -151,3 +151,26 @@ func TestRoundTrip(t *testing.T) {
 		})
 	}
 }
+
+func TestStrayAnywhereCostsOneGrid(t *testing.T) {
+	for _, l := range layouts {
+		good := l.write(small)
+		// The cells are the bytes in which these two differ.
+		walls, floor := l.write(small.spell("#######", "")), l.write(small.spell("       ", ""))
+		if len(walls) != len(good) || len(floor) != len(good) {
+			continue // run lengths
+		}
+		for i := range len(good) {
+			if walls[i] == floor[i] {
+				continue
+			}
+			for _, slip := range []string{"?", "z"} {
+				bad := good[:i] + slip + good[i+1:]
+				got := readFrom(strings.NewReader(l.join([]string{bad, good, bad, good})), l.opts).grids()
+				if len(got) != 4 || got[0][0] != '!' || got[1][0] == '!' || got[2][0] != '!' || got[3][0] == '!' {
+					t.Fatalf("%s: %q gives %q", l.name, bad, got)
+				}
+			}
+		}
+	}
+}
