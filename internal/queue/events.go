@@ -26,13 +26,13 @@ func (q *Queue) announce(id JobID, event Event) {
 
 // Listen calls handle, which must not block, for each event of one kind.
 func (q *Queue) Listen(id JobID, event Event, handle func(JobID)) (stop func(), err error) {
-	return q.subscribe(subject(eventKind, string(id), string(event)), "", func(message *nats.Msg) {
+	return q.subscribe(subject(eventKind, string(id), string(event)), func(message *nats.Msg) {
 		handle(ownerOf(message.Subject))
 	})
 }
 
-func (q *Queue) subscribe(subj, group string, handle nats.MsgHandler) (stop func(), err error) {
-	subscription, err := q.conn.QueueSubscribe(subj, group, handle)
+func (q *Queue) subscribe(subj string, handle nats.MsgHandler) (stop func(), err error) {
+	subscription, err := q.conn.Subscribe(subj, handle)
 	if err != nil {
 		return nil, err
 	}

@@ -3,6 +3,7 @@ package queue
 import (
 	"cmp"
 	"context"
+	"crypto/rand"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -29,7 +30,12 @@ const (
 )
 
 // A reply is one or more messages, since answers can be of any size.
+//
+// A request goes to every subscriber, and the first reply wins. A queue group
+// would send half of them to a keeper whose machine has died, for the minutes
+// that the server takes to notice.
 const (
+	senderHeader    = "Pushbox-Sender"    // tells two keepers' replies apart
 	remainingHeader = "Pushbox-Remaining" // messages after this one
 	errorHeader     = "Pushbox-Error"
 )
@@ -56,15 +62,16 @@ type Page struct {
 // once the last request has. ctx bounds only the start.
 func (q *Queue) ServeKeeper(ctx context.Context, keeper Keeper) (stop func(), err error) {
 	var serving sync.RWMutex // held for reading by each request
+	sender := rand.Text()
 	requests, cancel := context.WithCancel(context.WithoutCancel(ctx))
-	unsubscribe, err := q.subscribe(subject(keeperKind, "*"), keeperKind, func(request *nats.Msg) {
+	unsubscribe, err := q.subscribe(subject(keeperKind, "*"), func(request *nats.Msg) {
 		if !serving.TryRLock() {
 			return
 		}
 		go func() {
 			defer serving.RUnlock()
 			reply, err := handle(requests, keeper, lastToken(request.Subject), request.Data)
-			q.reply(request, reply, err)
+			q.reply(request, sender, reply, err)
 		}()
 	})
 	if err != nil {
@@ -108,7 +115,7 @@ func handle(ctx context.Context, keeper Keeper, kind string, request []byte) ([]
 	return nil, nil
 }
 
-func (q *Queue) reply(request *nats.Msg, reply []byte, failure error) {
+func (q *Queue) reply(request *nats.Msg, sender string, reply []byte, failure error) {
 	if failure != nil {
 		_ = request.RespondMsg(&nats.Msg{Header: nats.Header{errorHeader: {failure.Error()}}}) // else the asker times out
 		return
@@ -116,7 +123,8 @@ func (q *Queue) reply(request *nats.Msg, reply []byte, failure error) {
 	size := q.maxPayload()
 	for remaining := max(len(reply)-1, 0) / size; remaining >= 0; remaining-- {
 		part := reply[:min(len(reply), size)]
-		if request.RespondMsg(&nats.Msg{Data: part, Header: nats.Header{remainingHeader: {strconv.Itoa(remaining)}}}) != nil {
+		header := nats.Header{senderHeader: {sender}, remainingHeader: {strconv.Itoa(remaining)}}
+		if request.RespondMsg(&nats.Msg{Data: part, Header: header}) != nil {
 			return
 		}
 		reply = reply[len(part):]
@@ -131,21 +139,8 @@ func (q *Queue) ask(ctx context.Context, kind string, request []byte) (reply []b
 			return err
 		}
 		defer replies.Unsubscribe() //nolint:errcheck // it fails only once closed
-		for expected := ""; ; {
-			part, err := replies.NextMsgWithContext(ctx)
-			if err != nil {
-				return err
-			}
-			text := part.Header.Get(remainingHeader)
-			remaining, err := strconv.Atoi(text)
-			if err != nil || expected != "" && text != expected {
-				return errors.New(cmp.Or(part.Header.Get(errorHeader), "part of its reply was lost"))
-			}
-			if reply = append(reply, part.Data...); remaining == 0 {
-				return nil
-			}
-			expected = strconv.Itoa(remaining - 1)
-		}
+		reply, err = readReply(ctx, replies)
+		return err
 	})
 	switch {
 	case err == nil || ctx.Err() != nil:
@@ -156,6 +151,28 @@ func (q *Queue) ask(ctx context.Context, kind string, request []byte) (reply []b
 		return nil, fmt.Errorf("%w at %s within %v", ErrNoKeeper, q.name, attemptTimeout)
 	}
 	return nil, fmt.Errorf("%w at %s: %w", ErrNoKeeper, q.name, err)
+}
+
+// readReply joins the messages of whichever keeper replies first.
+func readReply(ctx context.Context, replies *nats.Subscription) (reply []byte, err error) {
+	for sender, expected := "", ""; ; {
+		part, err := replies.NextMsgWithContext(ctx)
+		if err != nil {
+			return nil, err
+		}
+		if sender = cmp.Or(sender, part.Header.Get(senderHeader)); part.Header.Get(senderHeader) != sender {
+			continue
+		}
+		text := part.Header.Get(remainingHeader)
+		remaining, err := strconv.Atoi(text)
+		if err != nil || expected != "" && text != expected {
+			return nil, errors.New(cmp.Or(part.Header.Get(errorHeader), "part of its reply was lost"))
+		}
+		if reply = append(reply, part.Data...); remaining == 0 {
+			return reply, nil
+		}
+		expected = strconv.Itoa(remaining - 1)
+	}
 }
 
 // gather sends a request, and returns the subscription to its replies.

@@ -53,7 +53,7 @@ type Depth struct {
 
 // ServeStatus answers roll calls with describe's result until stop is called.
 func (q *Queue) ServeStatus(describe func() Member) (stop func(), err error) {
-	return q.subscribe(subject(statusKind), "", func(request *nats.Msg) {
+	return q.subscribe(subject(statusKind), func(request *nats.Msg) {
 		if text, err := json.Marshal(describe()); err == nil {
 			_ = request.Respond(text) // a member that is cut off is not listed
 		}
