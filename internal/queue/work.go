@@ -42,11 +42,11 @@ func (q *Queue) createConsumer(ctx context.Context, id JobID) error {
 
 // dropWork stops a job's workers, and deletes its consumer and waiting chunks.
 func (q *Queue) dropWork(ctx context.Context, id JobID) error {
-	q.announce(id, JobStopped)
 	err := q.retry(ctx, func(ctx context.Context) error { return q.work.DeleteConsumer(ctx, string(id)) })
 	if err != nil && !errors.Is(err, jetstream.ErrConsumerNotFound) {
 		return err
 	}
+	q.announce(id, JobStopped) // only now, or a stopped worker could fetch its chunk again
 	return q.purgeOwner(ctx, q.work, workKind, id)
 }
 
