@@ -3,6 +3,7 @@ package batch
 import (
 	"cmp"
 	"context"
+	"slices"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
@@ -105,7 +106,7 @@ func (c Client) drain(ctx context.Context, s *submission, w *window, sink puzzle
 	}
 	defer collector.close()
 	collector.total = func() queue.Job { return s.update(nil) }
-	collector.stalled = func(ctx context.Context) error { return c.republish(ctx, s.update(nil), w) }
+	collector.stalled = func(ctx context.Context) error { return c.restore(ctx, s.update(nil), w) }
 
 	// A delete waits for the disk, so the next chunk does not wait for the delete.
 	var deleting errgroup.Group
@@ -132,13 +133,18 @@ func (c Client) drain(ctx context.Context, s *submission, w *window, sink puzzle
 	}
 }
 
-// republish queues again the chunks that the server has lost.
-func (c Client) republish(ctx context.Context, job queue.Job, w *window) error {
-	lost, err := c.Queue.Lost(ctx, job.ID, job.ChunksDone, job.Chunks)
-	if err != nil || len(lost) == 0 {
+// restore puts back what the server has lost of a job: its place in the workers'
+// round, or chunks. Either can go without the other.
+func (c Client) restore(ctx context.Context, job queue.Job, w *window) error {
+	active, err := c.Queue.ActiveJobs(ctx)
+	if err == nil && !slices.Contains(active, job.ID) {
+		err = c.Queue.CreateJob(ctx, job)
+	}
+	if err != nil {
 		return err
 	}
-	if err := c.Queue.CreateJob(ctx, job); err != nil {
+	lost, err := c.Queue.Lost(ctx, job.ID, job.ChunksDone, job.Chunks)
+	if err != nil || len(lost) == 0 {
 		return err
 	}
 	c.Log.Warn("queueing lost chunks again", "chunks", len(lost))
