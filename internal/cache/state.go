@@ -41,8 +41,13 @@ func readState(cachePath string) state {
 
 func (c *Cache) saveState(closed stamp) {
 	text, err := json.Marshal(state{c.file.id, closed, c.lookups.Load(), c.hits.Load()})
+	// Written in place, a full disk or a kill would leave it empty, without the id.
+	next := statePath(c.path) + ".next"
 	if err == nil {
-		err = os.WriteFile(statePath(c.path), text, 0o600)
+		err = os.WriteFile(next, text, 0o600)
+	}
+	if err == nil {
+		err = os.Rename(next, statePath(c.path))
 	}
 	if err != nil {
 		c.log.Warn("cannot save the cache's state", "cause", err)
