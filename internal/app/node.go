@@ -63,11 +63,20 @@ func (s *Settings) Join(ctx context.Context, log *slog.Logger, patient bool, use
 	}
 	defer stop()
 
-	err = use(ctx, n)
-	if cause := context.Cause(ctx); cause != nil && (err != nil || !errors.Is(cause, ErrInterrupted)) {
-		return cause
+	return outcome(ctx, log, use(ctx, n))
+}
+
+// outcome prefers the reason why ctx ended to err, which mostly follows from it.
+func outcome(ctx context.Context, log *slog.Logger, err error) error {
+	cause := context.Cause(ctx)
+	interrupted := errors.Is(cause, ErrInterrupted)
+	if cause == nil || interrupted && err == nil {
+		return err
 	}
-	return err
+	if interrupted && !errors.Is(err, cause) && !errors.Is(err, context.Canceled) {
+		log.Warn("failed while stopping", "cause", err)
+	}
+	return cause
 }
 
 // firstFailure returns err, unless that is a mere outcome and next a failure.
