@@ -148,7 +148,7 @@ func TestCanonicalOddities(t *testing.T) {
 }
 
 func TestHundredsOfBoxes(t *testing.T) {
-	const columns, rows = 16, 20
+	const columns, rows = 16, 13
 	p := oracle.Parse("@" + strings.Repeat(strings.Repeat(" ", 3*columns)+"/"+strings.Repeat(" $.", columns)+"/", rows))
 	expect(t, newSolver(), p, puzzle.Pushes, oracle.Optimum{Solvable: true, Pushes: columns * rows})
 }

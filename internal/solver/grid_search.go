@@ -38,8 +38,9 @@ func (s *gridSearch) close(at step) {
 
 // unclosed returns the pushes from cell that do not lead to a closed step.
 func (s *gridSearch) unclosed(cell int) directions {
+	const left, up, right, down = 1 << closedShift, 2 << closedShift, 4 << closedShift, 8 << closedShift
 	c := s.cells
-	return directions(^(c[cell-1]&0x10 | c[cell-s.stride]&0x20 | c[cell+1]&0x40 | c[cell+s.stride]&0x80) >> closedShift)
+	return directions(^(c[cell-1]&left | c[cell-s.stride]&up | c[cell+1]&right | c[cell+s.stride]&down) >> closedShift)
 }
 
 func (s *gridSearch) reopen() {

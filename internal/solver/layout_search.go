@@ -155,7 +155,8 @@ func (s *layoutSearch[S]) expand(id uint32, n *node, l *layout[S], cells *S, sta
 	}
 }
 
-// push queues the node that follows parent by one push, unless it is of no use.
+// push queues the node that follows parent, numbered id, by one push, unless it
+// is of no use.
 func (s *layoutSearch[S]) push(id uint32, parent *node, before *layout[S], from int, d puzzle.Direction) {
 	boxes, to := before.boxes, from+s.steps[d]
 	toggle(&boxes, from)
@@ -188,6 +189,7 @@ func (s *layoutSearch[S]) push(id uint32, parent *node, before *layout[S], from 
 	s.enqueue(child, n, level)
 }
 
+// enqueue queues a new node, whose player has not walked yet.
 func (s *layoutSearch[S]) enqueue(id uint32, n *node, level int) {
 	s.queue.insert(id, n, level)
 	if s.metric.CountsMoves() {
