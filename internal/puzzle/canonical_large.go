@@ -100,7 +100,8 @@ var kept = func() (table [2 * inside]Cell) {
 // nor inside already. It fills a row's whole run at a time.
 func (c *Canonicalizer) flood(start, stride int, obstacle, marks Cell) {
 	work, tested := c.work, Floor|inside|obstacle
-	stack := append(c.stack[:0], int32(start))
+	stack := c.stack[:0]
+	stack = append(stack, int32(start))
 	for len(stack) > 0 {
 		left := int(stack[len(stack)-1])
 		stack = stack[:len(stack)-1]

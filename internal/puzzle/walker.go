@@ -61,7 +61,8 @@ func (w *Walker) appendWalk(dst []byte, target int) []byte {
 	if !game.free(target) {
 		return dst
 	}
-	queue := append(w.queue[:0], int32(target))
+	queue := w.queue[:0]
+	queue = append(queue, int32(target))
 	w.toward[target] = 1
 	for head := 0; head < len(queue) && w.toward[game.player] == 0; head++ {
 		for d, step := range &game.steps {

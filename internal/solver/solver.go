@@ -56,6 +56,14 @@ func (s *Solver) Solve(ctx context.Context, p puzzle.Puzzle, m puzzle.Metric, li
 	return answer, nil
 }
 
+// shrink drops the tables that a hard puzzle has grown, and returns their memory.
+func (s *Solver) shrink() {
+	if s.meter.overAllowance() {
+		s.grid, s.layouts = nil, [6]search{}
+		s.meter.release()
+	}
+}
+
 // A search solves some kind of puzzle. Its answer is void if its meter stopped it.
 type search interface {
 	solve(puzzle.Puzzle, puzzle.Metric) puzzle.Answer
