@@ -241,8 +241,11 @@ func (f *file) abandon() {
 	if f.db == nil {
 		return
 	}
-	closed := make(chan error, 1)
-	go func() { closed <- guard(f.db.Close) }()
+	closed := make(chan struct{})
+	go func() {
+		defer close(closed)
+		_ = guard(f.db.Close) // the damage has been reported
+	}()
 	select {
 	case <-closed:
 	case <-time.After(time.Second):
