@@ -2,6 +2,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"log/slog"
@@ -18,6 +19,7 @@ func main() { app.Main(new(worker).command()) }
 // A worker holds the command's flags.
 type worker struct {
 	app.Settings
+	http      httpSettings
 	keeper    string
 	logFormat string
 	logLevel  string
@@ -34,7 +36,7 @@ Examples:
    worker                                   solve the local pool's jobs
    worker --http 8080                       and serve the page, API and metrics
    worker --nats nats://TOKEN@queue:4222    join a team's pool`,
-		Flags: append(w.Flags(),
+		Flags: append(append(w.Flags(), w.http.flags()...),
 			&cli.StringFlag{
 				Name: "keeper", Value: "auto", Category: "Pool", Destination: &w.keeper,
 				Usage: "keep the cache: `WHEN` is auto (if the pool has no cache yet, or has this one), yes (replace its keeper) or no",
@@ -47,8 +49,11 @@ Examples:
 }
 
 func (w *worker) run(ctx context.Context, command *cli.Command) error {
+	if command.IsSet("probe") {
+		return probe(ctx, command.String("probe"))
+	}
 	log, err := w.logger()
-	switch {
+	switch err := cmp.Or(err, w.http.check()); {
 	case err != nil:
 		return err
 	case command.Args().Present():
@@ -73,7 +78,7 @@ func (w *worker) serve(ctx context.Context, node *app.Node, log *slog.Logger) (e
 	}
 	log.Info("working", "pool", node.Queue.Name(), "version", app.Version())
 	defer log.Info("stopping")
-	return node.Work(ctx)
+	return w.http.beside(ctx, node, log, node.Work)
 }
 
 func (w *worker) logger() (*slog.Logger, error) {
