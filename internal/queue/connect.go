@@ -137,7 +137,9 @@ func (q *Queue) handlers(local bool) []nats.Option {
 			}
 		}),
 		nats.ErrorHandler(func(_ *nats.Conn, _ *nats.Subscription, err error) {
-			q.waiting.Do(func() { q.log.Warn("the server reports an error", "pool", q.name, "cause", err) })
+			if !errors.As(err, new(*net.OpError)) { // which is reported as a lost server
+				q.waiting.Do(func() { q.log.Warn("the server reports an error", "pool", q.name, "cause", err) })
+			}
 		}),
 	}
 }

@@ -188,10 +188,16 @@ func (q *Queue) gather(subj string, request []byte) (*nats.Subscription, error) 
 }
 
 // askPatiently repeats a request until a keeper answers or limit has passed.
+// An outage starts the limit anew, since it says nothing about the keeper: a
+// local pool has one with every change of host.
 func (q *Queue) askPatiently(ctx context.Context, limit time.Duration, kind string, request []byte) ([]byte, error) {
+	link, since := q.link.Load(), time.Now()
 	for patience := q.newPatience(); ; {
 		reply, err := q.ask(ctx, kind, request)
-		if !errors.Is(err, ErrNoKeeper) || time.Since(patience.since) >= limit {
+		if link.Err() != nil || errors.Is(err, errDisconnected) {
+			link, since = q.link.Load(), time.Now()
+		}
+		if !errors.Is(err, ErrNoKeeper) || time.Since(since) >= limit {
 			return reply, err
 		}
 		if err := patience.wait(ctx, err); err != nil {

@@ -45,6 +45,27 @@ func TestKeeperCatchesUp(t *testing.T) {
 	}
 }
 
+func TestQueryOutlastsAnOutage(t *testing.T) {
+	t.Parallel()
+	p := outsidePool(t, t.TempDir())
+	p.keeper(t.TempDir())
+	boards := p.solve(20)
+	query := job{p.submit("query", "--solution", "--format", "sok"), func() []board { return slices.Concat(boards, boards) }}
+	ask := func() {
+		_, err := query.stdin.Write(sokFile(boards...))
+		must(t, err)
+	}
+	ask()
+	query.await("print a record", func() bool { return query.stdout.count() > 0 })
+
+	p.servers[0].kill()
+	ask()
+	must(t, query.stdin.Close())
+	query.awaitLog("(?s)waiting for.*waiting for") // by when it would have given up on a keeper
+	p.servers[0].restart()
+	query.finish()
+}
+
 // The server takes minutes to drop a mute connection, and its subscriptions.
 func TestKeeperReturnsBesideItsGhost(t *testing.T) {
 	t.Parallel()
