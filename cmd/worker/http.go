@@ -22,7 +22,7 @@ const probeTimeout = 3 * time.Second
 
 // httpSettings are the flags for the page, the API and the metrics.
 type httpSettings struct {
-	address, token string
+	address, token, tokenFile string
 }
 
 func (h *httpSettings) flags() []cli.Flag {
@@ -36,17 +36,26 @@ func (h *httpSettings) flags() []cli.Flag {
 			Name: "http-token", Category: category, Sources: cli.EnvVars("PUSHBOX_HTTP_TOKEN"), Destination: &h.token,
 			Usage: "make the page and API ask for `TOKEN`; beyond loopback they are off without one",
 		},
+		&cli.StringFlag{
+			Name: "http-token-file", Category: category, Destination: &h.tokenFile, TakesFile: true,
+			Usage: "without --http-token, use the token in `FILE`, which is made at random if there is none",
+		},
 		&cli.StringFlag{Name: "probe", Category: category, Usage: "only GET `URL`, and exit 0 if it answers 200: a container's health check"},
 	}
 }
 
-// check validates the flags, and completes the address.
+// check validates the flags, and completes the address and the token.
 func (h *httpSettings) check() (err error) {
 	if h.address == "" {
 		return nil
 	}
 	if h.address, err = web.ParseAddress(h.address); err != nil {
 		return app.Usagef("--http: %w", err)
+	}
+	if h.token == "" && h.tokenFile != "" {
+		if h.token, err = readToken(h.tokenFile); err != nil {
+			return err
+		}
 	}
 	if strings.ContainsFunc(h.token, func(r rune) bool { return r <= ' ' || r > '~' }) {
 		return app.Usagef("--http-token must be printable ASCII without spaces, since it travels in a header")
