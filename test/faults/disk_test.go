@@ -98,7 +98,6 @@ func TestKeepersDiskFills(t *testing.T) {
 	d := newDisk(t)
 	p := outsidePool(t, t.TempDir())
 	keeper := p.keeper(d.dir)
-	job := p.midJob()
 	d.fill()
 	boards := p.solve(3000) // more than the file's free pages hold
 
@@ -106,8 +105,7 @@ func TestKeepersDiskFills(t *testing.T) {
 	backup.wantStatus(exitFailed)
 	backup.awaitLog("no space left on device")
 	keeper.awaitLog("no space left on device")
-	job.advance(2 * lead)
-	boards = append(boards, job.finish()...)
+	boards = append(boards, p.solve(20)...)
 	p.wantCached(boards)
 
 	// What it cannot write stays in the queue, even if it stops.

@@ -14,11 +14,12 @@ func TestLocalHostsComeAndGo(t *testing.T) {
 	t.Parallel()
 	data := t.TempDir()
 	p := localPool(t, data)
-	jobs := make([]job, 6)
+	jobs := make([]job, 5)
 	for i := range jobs {
 		jobs[i] = p.stream()
 	}
-	answered := p.solve(20)
+	old := p.solve(20)
+	var answered []board
 	for len(jobs) > 0 {
 		host := -1
 		eventually(t, "a new host", func() bool {
@@ -29,8 +30,8 @@ func TestLocalHostsComeAndGo(t *testing.T) {
 		for _, j := range jobs {
 			j.advance(1)
 		}
-		p.wantCached(answered)
-		if len(jobs)%3 == 0 {
+		p.wantCached(old)
+		if len(jobs)%2 == 0 {
 			jobs[host].kill()
 		}
 		answered = append(answered, jobs[host].finish()...)

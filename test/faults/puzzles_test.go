@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"strings"
+	"sync"
 	"testing"
 
 	"pushbox/internal/oracle"
@@ -112,10 +113,21 @@ func decode[T any](t *testing.T, lines []string) []T {
 	return values
 }
 
+// optima holds each board's oracle.Optimum, since most are checked several times.
+var optima sync.Map
+
+func (b board) optimum() oracle.Optimum {
+	optimum, known := optima.Load(b)
+	if !known {
+		optimum = oracle.Solve(oracle.Parse(string(b)), puzzle.Pushes)
+		optima.Store(b, optimum)
+	}
+	return optimum.(oracle.Optimum)
+}
+
 // check compares the record of a job's index'th puzzle with the brute force.
 func (r record) check(index int, b board) error {
-	p := oracle.Parse(string(b))
-	want := oracle.Solve(p, puzzle.Pushes)
+	want := b.optimum()
 	switch {
 	case r.Index != index:
 		return fmt.Errorf("it stands in the place of record %d", index)
@@ -124,7 +136,7 @@ func (r record) check(index int, b board) error {
 	case !want.Solvable || r.Status != "solved" || r.Pushes != want.Pushes:
 		return fmt.Errorf("the brute force finds %+v", want)
 	}
-	played, err := oracle.Replay(p, r.Solution)
+	played, err := oracle.Replay(oracle.Parse(string(b)), r.Solution)
 	if err == nil && played.Pushes != want.Pushes {
 		return fmt.Errorf("its solution takes %d pushes", played.Pushes)
 	}
