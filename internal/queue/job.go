@@ -66,9 +66,9 @@ type State string
 
 // The states of a job.
 const (
-	Open      State = "open"   // its submitter is still adding chunks
-	Running State = "running" // it is sealed: it has all its chunks
-	Done      State = "done"   // it is sealed, and every chunk has a result
+	Open      State = "open"    // its submitter is still adding chunks
+	Running   State = "running" // it is sealed: it has all its chunks
+	Done      State = "done"    // it is sealed, and every chunk has a result
 	Cancelled State = "cancelled"
 	Abandoned State = "abandoned" // its submitter is gone; it is about to be deleted
 )
