@@ -50,8 +50,13 @@ type notice struct {
 	Error   string `json:"error,omitempty"`
 }
 
-// causeOf prefers the reason why a request ended to what that led to.
-func causeOf(r *http.Request, err error) error { return cmp.Or(context.Cause(r.Context()), err) }
+// causeOf replaces a bare cancellation with the reason for it.
+func causeOf(r *http.Request, err error) error {
+	if errors.Is(err, context.Canceled) {
+		return cmp.Or(context.Cause(r.Context()), err)
+	}
+	return err
+}
 
 // fail answers a request with an error.
 func (s *server) fail(w http.ResponseWriter, r *http.Request, err error) {
