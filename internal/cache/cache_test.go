@@ -35,7 +35,7 @@ func randomModel(r *rand.Rand, count int) model {
 		}
 		size := 1 + r.IntN(12)
 		if r.IntN(200) == 0 {
-			size = r.IntN(40 * blockSize) + 1
+			size = r.IntN(40*blockSize) + 1
 		}
 		m[key] = bytes.Repeat([]byte{byte(r.Uint32())}, size)
 	}

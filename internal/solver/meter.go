@@ -15,6 +15,10 @@ const (
 	// pollEvery is the work between looks at the limits. A unit of work is a
 	// few nanoseconds.
 	pollEvery = 1 << 15
+
+	// maxGap is the most that the time between two polls counts for. A longer
+	// gap means that the process was suspended, which is not the puzzle's doing.
+	maxGap = 250 * time.Millisecond
 )
 
 // A meter holds one Solver's searches to their limits. Once a limit is reached
@@ -24,15 +28,16 @@ type meter struct {
 	share     share
 	allocated int64 // bytes of tables since the last release, outgrown ones included
 
-	ctx      context.Context
-	limit    time.Duration
-	deadline time.Time // zero until the first poll
-	credit   int       // work left before the next poll
-	err      error
+	ctx    context.Context
+	limit  time.Duration
+	spent  time.Duration
+	polled time.Time // zero until the first poll
+	credit int       // work left before the next poll
+	err    error
 }
 
 func (m *meter) start(ctx context.Context, limit time.Duration) {
-	m.ctx, m.limit, m.deadline, m.credit, m.err = ctx, limit, time.Time{}, pollEvery, nil
+	m.ctx, m.limit, m.spent, m.polled, m.credit, m.err = ctx, limit, 0, time.Time{}, pollEvery, nil
 }
 
 // spend counts work, and reports whether the search may go on.
@@ -43,19 +48,25 @@ func (m *meter) spend(work int) bool {
 
 func (m *meter) poll() bool {
 	m.credit = pollEvery
-	switch now := time.Now(); {
+	m.advance(time.Now())
+	switch {
 	case m.err != nil:
 		m.stop(m.err)
 	case m.ctx.Err() != nil:
 		m.stop(m.ctx.Err())
 	case m.share.evicted.Load():
 		m.stop(m.budget.exhausted)
-	case m.deadline.IsZero():
-		m.deadline = now.Add(m.limit)
-	case now.After(m.deadline):
+	case m.spent > m.limit:
 		m.stop(fmt.Errorf("the search reached the time limit of %v; raise --time-limit", m.limit))
 	}
 	return m.err == nil
+}
+
+func (m *meter) advance(now time.Time) {
+	if !m.polled.IsZero() {
+		m.spent += min(now.Sub(m.polled), maxGap)
+	}
+	m.polled = now
 }
 
 // stop ends the search: every later spend fails.
