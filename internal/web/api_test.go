@@ -128,7 +128,7 @@ func TestDetachedJob(t *testing.T) {
 
 func TestCancelledJobHasNoResults(t *testing.T) {
 	s := newSite(t)
-	path := "/v1/jobs/" + s.detach(corridor)
+	path := "/v1/jobs/" + s.detach()
 	s.call("POST "+path+"/cancel", "").expect(http.StatusOK, `"state":"cancelled"`)
 	s.call("GET "+path+"/results", "").expect(http.StatusConflict, "cancelled")
 }

@@ -47,7 +47,7 @@ func TestHistoryFollowsWorkersThatComeAndGo(t *testing.T) {
 func TestStatusShowsThePool(t *testing.T) {
 	s := newSite(t)
 	s.call("GET /v1/status", "").expect(http.StatusOK, `"jobs":[]`)
-	id := s.detach(corridor)
+	id := s.detach()
 	s.call("GET /v1/status", "").expect(http.StatusOK, id)
 	s.work()
 	s.eventually("throughput", func() bool {

@@ -40,7 +40,7 @@ func TestPageFollowsAndCancelsJobs(t *testing.T) {
 	page.see("main", "No jobs")
 	page.see("#workers", "alder:41")
 	row := func(id string) string { return fmt.Sprintf("#jobs [data-key='%s']", id) }
-	kept, dropped := page.detach(corridor), page.detach(corridor)
+	kept, dropped := page.detach(), page.detach()
 	page.see(row(kept), "running")
 	page.click(row(dropped) + " button")
 	page.see(row(dropped), "cancelled")

@@ -175,9 +175,10 @@ func (r reply) lines() (lines []line) {
 	return lines
 }
 
-func (s *site) detach(body string) string {
+// detach queues a job of one puzzle, and returns its id.
+func (s *site) detach() string {
 	s.Helper()
-	return string(decode[batch.JobInfo](s.call("POST /v1/jobs", body).expect(http.StatusCreated)).ID)
+	return string(decode[batch.JobInfo](s.call("POST /v1/jobs", corridor).expect(http.StatusCreated)).ID)
 }
 
 // awaitJobs waits until the pool has that many jobs.
