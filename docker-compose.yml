@@ -52,6 +52,7 @@ services:
     environment:
       <<: *pool
       PUSHBOX_HTTP_TOKEN: ${PUSHBOX_HTTP_TOKEN:-}
+      TMPDIR: /data # for large request bodies; the rest of the container is read-only
     ports: ["127.0.0.1:${PUSHBOX_HTTP_PORT:-8080}:8080"]
     volumes: ["cache:/data"]
     healthcheck: *worker-health

@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/signal"
 	"runtime/debug"
+	"runtime/pprof"
 	"strings"
 	"syscall"
 
@@ -63,7 +64,25 @@ func Main(command *cli.Command) {
 		c.OnUsageError = func(_ context.Context, _ *cli.Command, err error, _ bool) error { return usageError{err} }
 	}
 	ctx := watchSignals()
-	os.Exit(exitStatus(ctx, command.Name, command.Run(ctx, os.Args)))
+	err := profiled(os.Getenv("PUSHBOX_CPU_PROFILE"), func() error { return command.Run(ctx, os.Args) })
+	os.Exit(exitStatus(ctx, command.Name, err))
+}
+
+// profiled runs run, and writes its CPU profile to path unless that is empty.
+func profiled(path string, run func() error) error {
+	if path == "" {
+		return run()
+	}
+	file, err := os.Create(path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	if err := pprof.StartCPUProfile(file); err != nil {
+		return err
+	}
+	defer pprof.StopCPUProfile()
+	return run()
 }
 
 // watchSignals returns a context that the first signal ends. The second ends

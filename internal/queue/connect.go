@@ -101,6 +101,7 @@ func (c Config) options() []nats.Option {
 		nats.MaxPingsOutstanding(3),
 		nats.FlusherTimeout(10 * time.Second),
 		nats.NoCallbacksAfterClientClose(),
+		nats.SyncQueueLen(2048), // unread replies; each look-up allocates room for them
 	}
 	if c.Local != nil {
 		return append(options, nats.SetCustomDialer(c.Local), nats.TokenHandler(c.Local.Token),
