@@ -11,10 +11,10 @@ import (
 )
 
 const (
-	// A chunk is meant to take a worker a quarter as long as all before it, so
+	// A chunk is meant to take a worker an eighth as long as all before it, so
 	// that a short job uses every thread and a long one has few chunks, within
 	// these bounds. The upper one is how long another job may have to wait.
-	minChunkTime = time.Millisecond
+	minChunkTime = 3 * time.Millisecond
 	maxChunkTime = 200 * time.Millisecond
 
 	maxChunkBytes = 512 << 10
@@ -110,7 +110,7 @@ func (c *chunker) add(entry *puzzle.Entry) error {
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	budget := min(max(c.spent/4, minChunkTime), maxChunkTime)
+	budget := min(max(c.spent/8, minChunkTime), maxChunkTime)
 	if cost >= budget {
 		c.cut()
 	}

@@ -34,7 +34,7 @@ func chunkSizes(t *testing.T, metric puzzle.Metric, puzzles []puzzle.Puzzle) (si
 func TestChunksStartSmallAndGrow(t *testing.T) {
 	easy := oracle.Random(rand.New(rand.NewPCG(1, 1)), 7, 7, 1, 0.2)
 	sizes := chunkSizes(t, puzzle.Pushes, slices.Repeat([]puzzle.Puzzle{easy}, 100_000))
-	if full := sizes[:len(sizes)-1]; sizes[0] > 2000 || !slices.IsSorted(full) || slices.Max(full) != wire.MaxPuzzles {
+	if full := sizes[:len(sizes)-1]; sizes[0] > wire.MaxPuzzles/2 || !slices.IsSorted(full) || slices.Max(full) != wire.MaxPuzzles {
 		t.Errorf("sizes = %v", sizes)
 	}
 }

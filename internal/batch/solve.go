@@ -108,10 +108,7 @@ func (c Client) drain(ctx context.Context, s *submission, w *window, sink puzzle
 	collector.total = func() queue.Job { return s.update(nil) }
 	collector.stalled = func(ctx context.Context) error { return c.restore(ctx, s.update(nil), w) }
 
-	// A delete waits for the disk, so the next chunk does not wait for the delete.
-	var deleting errgroup.Group
-	deleting.SetLimit(8)
-	defer deleting.Wait() //nolint:errcheck // none fails
+	var printed printedResults
 	for {
 		select {
 		case <-ctx.Done():
@@ -125,12 +122,25 @@ func (c Client) drain(ctx context.Context, s *submission, w *window, sink puzzle
 				return err
 			}
 			w.release(id.Number)
-			job := s.update(func(job *queue.Job) { job.ChunksDone++ })
-			if job.State == queue.Open || job.ChunksDone < job.Chunks { // the last go with the job
-				deleting.Go(func() error { results.Delete(ctx); return nil })
-			}
+			printed.add(ctx, results, s.update(func(job *queue.Job) { job.ChunksDone++ }))
 		}
 	}
+}
+
+// A printedResults deletes results in runs, since each delete waits for the disk.
+type printedResults struct {
+	mark *queue.Results
+	safe int // once this many chunks are done, so are all that were stored before mark
+}
+
+func (p *printedResults) add(ctx context.Context, results *queue.Results, job queue.Job) {
+	if job.ChunksDone < p.safe {
+		return
+	}
+	if p.mark != nil {
+		p.mark.DeleteThrough(ctx)
+	}
+	p.mark, p.safe = results, job.Chunks+1 // one more may be on its way into the queue
 }
 
 // restore puts back what the server has lost of a job: its place in the workers'

@@ -37,20 +37,6 @@ func unseal(key, value []byte) ([]byte, error) {
 	return value[crc32.Size:], nil
 }
 
-// find returns key's answer in the sorted list, or nil.
-func find(list puzzle.AnswerList, key puzzle.Key) puzzle.PackedAnswer {
-	for prefix := key.Prefix(); len(list) > 0; {
-		found, answer, rest := list.Cut()
-		if found == key {
-			return answer
-		} else if found.Prefix() > prefix {
-			break
-		}
-		list = rest
-	}
-	return nil
-}
-
 // cutAfter splits a sorted list after its last key that is at most bound, or
 // after its first entry to end past maxBytes.
 func cutAfter(list puzzle.AnswerList, bound puzzle.Key, maxBytes int) (head, tail puzzle.AnswerList) {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"runtime"
 	"runtime/debug"
 	"sync/atomic"
 	"syscall"
@@ -71,14 +72,16 @@ func openFile(path string, newID ID) (*file, error) {
 func (f *file) open(path string, readOnly bool) error {
 	return guard(func() (err error) {
 		f.db, err = bolt.Open(path, 0o600, &bolt.Options{
-			Timeout:      time.Nanosecond, // zero would wait for ever
-			ReadOnly:     readOnly,
-			PageSize:     16 << 10,
-			FreelistType: bolt.FreelistMapType,
-			NoStatistics: true,
+			Timeout:         time.Nanosecond, // zero would wait for ever
+			ReadOnly:        readOnly,
+			PageSize:        16 << 10,
+			FreelistType:    bolt.FreelistMapType,
+			NoStatistics:    true,
+			InitialMmapSize: initialMap(),
 		})
 		switch {
 		case err == nil:
+			f.db.AllocSize = 256 << 10 // by which the file grows
 			return f.db.View(f.readHeader)
 		case errors.Is(err, bolterrors.ErrTimeout):
 			return ErrLocked
@@ -87,6 +90,15 @@ func (f *file) open(path string, readOnly bool) error {
 		}
 		return fmt.Errorf("%w: %w", errDamaged, err)
 	})
+}
+
+// initialMap returns how much address space to map at first. Mapping anew waits
+// for every reader, and makes each page fault again.
+func initialMap() int {
+	if runtime.GOOS == "windows" { // which would make the file that large
+		return 0
+	}
+	return 1 << 30
 }
 
 func (f *file) readHeader(tx *bolt.Tx) error {
@@ -147,7 +159,7 @@ func (f *file) get(keys []puzzle.Key, answers []puzzle.PackedAnswer) error {
 				return err
 			}
 			start := len(copies)
-			copies = append(copies, find(block, keys[i])...)
+			copies = append(copies, puzzle.AnswerList(block).Find(keys[i])...)
 			answers[i] = copies[start:]
 		}
 		return nil

@@ -16,10 +16,9 @@ import (
 )
 
 // A commit rewrites nearly every page of the file however few answers it adds,
-// so it waits until it would add a good share. ANSWERS has made them durable.
+// so it waits for one of these bounds. ANSWERS has made the answers durable.
 const (
-	minCommit      = 1 << 17 // answers
-	maxCommit      = 1 << 20
+	maxCommit      = 1 << 20 // answers
 	maxCommitBytes = 48 << 20
 	maxCommitDelay = 30 * time.Second
 
@@ -33,6 +32,7 @@ const (
 type store struct {
 	cache   *cache.Cache
 	backlog *queue.Backlog
+	limit   int         // answers in a table
 	deposed atomic.Bool // ANSWERS belongs to another keeper now
 
 	reading *semaphore.Weighted // guards backlog and the two fields below
@@ -52,7 +52,7 @@ type commit struct {
 }
 
 func newStore(c *cache.Cache, backlog *queue.Backlog) *store {
-	s := &store{cache: c, backlog: backlog, reading: semaphore.NewWeighted(1), fresh: new(table), committing: new(table)}
+	s := &store{cache: c, backlog: backlog, limit: maxCommit, reading: semaphore.NewWeighted(1), fresh: new(table), committing: new(table)}
 	s.last = &commit{done: make(chan struct{})}
 	close(s.last.done)
 	return s
@@ -147,8 +147,11 @@ func (s *store) whileReading(ctx context.Context, do func() error) error {
 func (s *store) read(ctx context.Context) error {
 	began := time.Now()
 	err := s.backlog.Read(ctx, func(list puzzle.AnswerList) error {
-		if err := s.makeRoom(ctx); err != nil {
-			return err
+		if s.fresh.count+len(list)/puzzle.KeySize > s.limit || len(s.fresh.entries) >= maxCommitBytes {
+			// If the last commit is still running, this waits, and so slows workers down.
+			if err := s.rotate(ctx); err != nil {
+				return err
+			}
 		}
 		s.mu.Lock()
 		defer s.mu.Unlock()
@@ -159,16 +162,6 @@ func (s *store) read(ctx context.Context) error {
 		s.readAt = began
 	}
 	return err
-}
-
-// makeRoom starts a commit if one is worth while. If the last is still running,
-// it waits only when memory demands, and that is what slows workers down.
-func (s *store) makeRoom(ctx context.Context) error {
-	full := s.fresh.count >= maxCommit || len(s.fresh.entries) >= maxCommitBytes
-	if full || s.fresh.count >= minCommit && s.last.succeeded() && int64(s.fresh.count) >= s.cache.Stats().Answers/2 {
-		return s.rotate(ctx)
-	}
-	return nil
 }
 
 // rotate waits for the last commit, and starts one of the fresh answers. If the
@@ -222,14 +215,11 @@ func (c *commit) wait(ctx context.Context) error {
 	}
 }
 
-func (c *commit) finished() bool {
+func (c *commit) failed() bool {
 	select {
 	case <-c.done:
-		return true
+		return c.err != nil
 	default:
 		return false
 	}
 }
-
-func (c *commit) succeeded() bool { return c.finished() && c.err == nil }
-func (c *commit) failed() bool    { return c.finished() && c.err != nil }

@@ -85,8 +85,13 @@ func TestStoredAnswersAreFoundAtOnceAndAfterARestart(t *testing.T) {
 
 	config := Config{Dir: t.TempDir(), Log: log}
 	k := must(Start(ctx, q, config))
+	s := k.term.Load().store
+	check(s.whileReading(ctx, func() error {
+		s.limit = 20_000 // so that look-ups meet commits
+		return nil
+	}))
 	var all, last []puzzle.Key
-	for len(all) < 5*minCommit/2 { // so that look-ups meet commits
+	for range 30 {
 		keys, list := randomAnswers(r, 8000)
 		check(q.StoreAnswers(ctx, list))
 		lookup(slices.Concat(keys, last))

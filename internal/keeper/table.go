@@ -65,6 +65,9 @@ func (t *table) add(list puzzle.AnswerList) {
 	if t.count == 0 {
 		t.since = time.Now()
 	}
+	if len(list) > cap(t.entries)-len(t.entries) { // append would grow by only a quarter, and copy far more
+		t.entries = slices.Grow(t.entries, max(len(list), len(t.entries)))
+	}
 	for key, answer := range list.All {
 		if 2*t.count >= len(t.slots) {
 			t.grow()

@@ -96,14 +96,15 @@ func (t *thread) solveItems(ctx context.Context, items []wire.Item, out *outcome
 func (t *thread) solveMisses(ctx context.Context, out *outcome) error {
 	sheet, options := &t.sheet, t.chunk.Options
 	var packed []byte
-	for i := range sheet.Questions {
-		if len(sheet.Answers[i]) > 0 {
-			continue
+	for i, p := range sheet.Unanswered {
+		if out.answers == nil {
+			const usualEntry = puzzle.KeySize + 8
+			out.answers = make(puzzle.AnswerList, 0, usualEntry*len(sheet.Keys))
 		}
 		if t.solve == nil {
 			t.solve = t.newSolver()
 		}
-		answer, err := t.solve(ctx, sheet.Puzzle(i), options.Metric, options.TimeLimit)
+		answer, err := t.solve(ctx, p, options.Metric, options.TimeLimit)
 		sheet.Questions[i].Searched = true
 		if err == nil {
 			packed = answer.AppendPacked(packed[:0], options.Metric)

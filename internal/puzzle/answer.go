@@ -142,6 +142,25 @@ func (l AnswerList) Cut() (key Key, answer PackedAnswer, rest AnswerList) {
 	return Key(l), PackedAnswer(l[KeySize+n : end : end]), l[end:]
 }
 
+// Find returns key's answer in l, which must be sorted, or nil.
+func (l AnswerList) Find(key Key) PackedAnswer {
+	for prefix := key.Prefix(); len(l) > KeySize; {
+		// This runs a dozen times for each look-up, so it steps over a short answer by hand.
+		if end := KeySize + 1 + int(l[KeySize]); binary.BigEndian.Uint64(l) < prefix && l[KeySize] < 0x80 && end <= len(l) {
+			l = l[end:]
+			continue
+		}
+		found, answer, rest := l.Cut()
+		if found == key {
+			return answer
+		} else if found.Prefix() > prefix {
+			break
+		}
+		l = rest
+	}
+	return nil
+}
+
 // All iterates over l's entries.
 func (l AnswerList) All(yield func(Key, PackedAnswer) bool) {
 	for {

@@ -63,6 +63,7 @@ func (p *Puzzle) Unpack(packed []byte) error {
 	p.Cells = cells[:size]
 
 	var i uint64
+	var tally Tally
 	for marks := packed[floorBytes:]; len(marks) > 0; {
 		mark, n := binary.Uvarint(marks)
 		i += mark >> 2
@@ -70,7 +71,9 @@ func (p *Puzzle) Unpack(packed []byte) error {
 			return errMalformed
 		}
 		cells[i] |= Cell(mark&3) << 1
+		tally.Boxes += int(mark & 1)
+		tally.Goals += int(mark >> 1 & 1)
 		marks = marks[n:]
 	}
-	return p.validate()
+	return p.validate(tally)
 }

@@ -76,11 +76,11 @@ func New(width, height int, cells []Cell) (Puzzle, error) {
 		return Puzzle{}, fmt.Errorf("%d players", players)
 	}
 	cells[p.Player] &^= Player
-	return p, p.validate()
+	return p, p.validate(p.Tally())
 }
 
-func (p Puzzle) validate() error {
-	switch tally := p.Tally(); {
+func (p Puzzle) validate(tally Tally) error {
+	switch {
 	case p.Cells[p.Player]&(Floor|Box) != Floor:
 		return errors.New("the player is not on free floor")
 	case tally.Boxes == 0:

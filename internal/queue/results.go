@@ -11,8 +11,9 @@ import (
 type Results struct {
 	Data []byte // for wire.ReadResults
 
-	q       *Queue
-	message *jetstream.RawStreamMsg
+	q        *Queue
+	job      JobID
+	sequence uint64
 }
 
 // Results returns a chunk's results, or nil if it has none yet.
@@ -30,12 +31,14 @@ func (q *Queue) Results(ctx context.Context, id ChunkID) (*Results, error) {
 	if errors.Is(err, errPartsMissing) { // the job is being deleted
 		return nil, nil
 	}
-	return &Results{data, q, message}, err
+	return &Results{data, q, id.Job, message.Sequence}, err
 }
 
-// Delete tries once to delete r. What it leaves goes when the job does.
-func (r *Results) Delete(ctx context.Context) {
+// DeleteThrough tries once to delete r, and all of its job's results that were
+// stored before it. What it leaves goes when the job does.
+func (r *Results) DeleteThrough(ctx context.Context) {
 	_ = r.q.attempt(ctx, func(ctx context.Context) error {
-		return errors.Join(r.q.results.DeleteMsg(ctx, r.message.Sequence), r.q.dropParts(ctx, r.message.Header))
+		return r.q.results.Purge(ctx,
+			jetstream.WithPurgeSubject(subject(resultsKind, string(r.job), ">")), jetstream.WithPurgeSequence(r.sequence+1))
 	})
 }

@@ -24,6 +24,7 @@ type Sheet struct {
 	items         []wire.Item
 	rows          []row // by item
 	order         []uint64
+	sorter        hashSorter
 	canonicalizer puzzle.Canonicalizer
 	grid          puzzle.Puzzle
 	walker        puzzle.Walker
@@ -35,12 +36,12 @@ type Sheet struct {
 type Question struct {
 	Searched bool   // its answer, if it has one, did not come from the cache
 	Failure  string // why a search found no answer
-	row      int32  // of an item that asks it
 }
 
 type row struct {
 	form     puzzle.Form
 	question int32
+	first    bool // no earlier row has its question
 }
 
 // Load starts on items, of which there are at most wire.MaxPuzzles. It
@@ -55,7 +56,7 @@ func (s *Sheet) Load(options wire.Options, items []wire.Item) {
 	const rowMask = 1<<16 - 1
 	s.order = s.order[:0]
 	for i := range items {
-		if items[i].Problem != "" {
+		if s.rows[i].first = false; items[i].Problem != "" {
 			continue
 		}
 		if err := s.grid.Unpack(items[i].Packed); err != nil {
@@ -65,22 +66,30 @@ func (s *Sheet) Load(options wire.Options, items []wire.Item) {
 		s.rows[i].form = s.canonicalizer.Form(s.grid, options.Metric)
 		s.order = append(s.order, s.rows[i].form.Key.Prefix()&^rowMask|uint64(i))
 	}
-	slices.Sort(s.order)
 
 	s.Keys, s.Answers, s.Questions = s.Keys[:0], s.Answers[:0], s.Questions[:0]
-	for _, word := range s.order {
+	for _, word := range s.sorter.sort(s.order) {
 		i := int32(word & rowMask)
 		if key := s.rows[i].form.Key; len(s.Keys) == 0 || s.Keys[len(s.Keys)-1] != key {
 			s.Keys = append(s.Keys, key)
 			s.Answers = append(s.Answers, nil)
-			s.Questions = append(s.Questions, Question{row: i})
+			s.Questions = append(s.Questions, Question{})
+			s.rows[i].first = true
 		}
 		s.rows[i].question = int32(len(s.Keys) - 1)
 	}
 }
 
-// Puzzle returns the canonical puzzle of question i.
-func (s *Sheet) Puzzle(i int) puzzle.Puzzle { return s.rows[s.Questions[i].row].form.Puzzle }
+// Unanswered iterates over the questions that have no answer, with their
+// canonical puzzles, in the order of the items.
+func (s *Sheet) Unanswered(yield func(question int, p puzzle.Puzzle) bool) {
+	for i := range s.rows {
+		row := &s.rows[i]
+		if row.first && len(s.Answers[row.question]) == 0 && !yield(int(row.question), row.form.Puzzle) {
+			return
+		}
+	}
+}
 
 // A Tally counts results.
 type Tally struct {
