@@ -18,7 +18,7 @@ const maxWindow = 32 << 20
 // byte-order mark, and as UTF-8 if the mark says UTF-16. Other bytes pass
 // unchanged. Closing the result does not close r.
 func Text(r io.Reader) (io.ReadCloser, error) {
-	plain, err := decompress(bufio.NewReaderSize(r, readSize))
+	plain, err := decompress(bufio.NewReader(r))
 	if err != nil {
 		return nil, err
 	}
