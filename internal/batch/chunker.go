@@ -14,7 +14,7 @@ const (
 	// A chunk is meant to take a worker an eighth as long as all before it, so
 	// that a short job uses every thread and a long one has few chunks, within
 	// these bounds. The upper one is how long another job may have to wait.
-	minChunkTime = 3 * time.Millisecond
+	minChunkTime = 16 * time.Millisecond
 	maxChunkTime = 200 * time.Millisecond
 
 	maxChunkBytes = 512 << 10

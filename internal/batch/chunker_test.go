@@ -32,9 +32,9 @@ func chunkSizes(t *testing.T, metric puzzle.Metric, puzzles []puzzle.Puzzle) (si
 }
 
 func TestChunksStartSmallAndGrow(t *testing.T) {
-	easy := oracle.Random(rand.New(rand.NewPCG(1, 1)), 7, 7, 1, 0.2)
-	sizes := chunkSizes(t, puzzle.Pushes, slices.Repeat([]puzzle.Puzzle{easy}, 100_000))
-	if full := sizes[:len(sizes)-1]; sizes[0] > wire.MaxPuzzles/2 || !slices.IsSorted(full) || slices.Max(full) != wire.MaxPuzzles {
+	easy := oracle.Random(rand.New(rand.NewPCG(1, 1)), 16, 16, 1, 0.2)
+	sizes := chunkSizes(t, puzzle.Pushes, slices.Repeat([]puzzle.Puzzle{easy}, 200_000))
+	if full := sizes[:len(sizes)-1]; sizes[0] > wire.MaxPuzzles/4 || !slices.IsSorted(full) || slices.Max(full) < 3*sizes[0] {
 		t.Errorf("sizes = %v", sizes)
 	}
 }

@@ -158,6 +158,7 @@ func (q *Queue) prepare(ctx context.Context) (err error) {
 		return err
 	}
 	q.work, q.results, q.answers, q.state = streams[0], streams[1], streams[2], streams[3]
+	q.foundEmpty = q.work.CachedInfo().State.Msgs+q.results.CachedInfo().State.Msgs+q.state.CachedInfo().State.Msgs == 0
 	q.ready.Store(true)
 	return nil
 }

@@ -37,6 +37,7 @@ type Queue struct {
 	waiting  rate.Sometimes
 
 	work, results, answers, state jetstream.Stream
+	foundEmpty                    bool // they held no job at first, so a short run need not sweep
 }
 
 // A link is the time between two changes of the connection's state. A reply

@@ -20,7 +20,8 @@ func (q *Queue) Sweep(ctx context.Context) {
 	first := q.link.Load()
 	for round := 0; ctx.Err() == nil; round++ {
 		// After an outage, submitters get time to show that they are alive.
-		if link := q.link.Load(); link == first || time.Since(link.since) > sweepInterval {
+		link := q.link.Load()
+		if settled := link == first || time.Since(link.since) > sweepInterval; settled && (round > 0 || !q.foundEmpty) {
 			err := q.sweepJobs(ctx, 0)
 			if err == nil && round%sweepsPerOrphanHunt == 0 {
 				err = q.sweepOrphans(ctx)

@@ -17,9 +17,9 @@ import (
 // Version is the version of these encodings, and of the streams that carry them.
 const Version = 1
 
-// MaxPuzzles is the most puzzles that a chunk holds. Larger chunks move no
-// faster, and make other jobs wait longer.
-const MaxPuzzles = 8192
+// MaxPuzzles is the most puzzles that a chunk holds. A chunk costs about a
+// millisecond of syncs and round trips, but each thread needs room for a whole one.
+const MaxPuzzles = 16384
 
 // ErrMalformed reports bytes that this package did not write.
 var ErrMalformed = errors.New("a queued message is malformed")
