@@ -26,6 +26,9 @@ func (b *bench) boxobanHard() {
 	if w := b.boxobanFiles("hard/00[1-3].txt"); w != nil {
 		b.compare("Boxoban hard by pushes", w, b.timeAndReplay(w), b.rivals("boxoban", w, 1))
 	}
+	if w := b.boxobanFiles("hard/*.txt"); w != nil {
+		b.compare("all of Boxoban hard by pushes", w, b.timeAndReplay(w), b.rivals("boxoban", w, 1))
+	}
 }
 
 func (b *bench) boxobanMedium() {

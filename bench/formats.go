@@ -23,6 +23,7 @@ type format struct {
 	cellGap, rowGap       string
 	head, before, after   string
 	between, tail, option string
+	walled                bool // its grids are drawn inside a ring of walls
 }
 
 var (
@@ -32,12 +33,12 @@ var (
 	otherFormats = []format{
 		poj,
 		{name: "LeetCode", symbols: "#.BTS", cellGap: `","`, rowGap: `"],["`, before: `grid = [["`, after: "\"]]\n"},
-		{name: "sok", symbols: "#-$.@", rowGap: "\n", before: "; {n}\n", after: "\n\n", option: "--format=sok"},
+		{name: "sok", walled: true, symbols: "# $.@", rowGap: "\n", before: "; {n}\n", after: "\n\n"},
 		{
-			name: "slc", symbols: "# $.@", rowGap: "</L><L>", before: `<Level Id="{n}"><L>`, after: "</L></Level>\n",
+			name: "slc", walled: true, symbols: "# $.@", rowGap: "</L><L>", before: `<Level Id="{n}"><L>`, after: "</L></Level>\n",
 			head: "<?xml version=\"1.0\"?>\n<SokobanLevels><LevelCollection>\n", tail: "</LevelCollection></SokobanLevels>\n",
 		},
-		{name: "ragen", symbols: "#_XOP", rowGap: "\n", after: "\n\n"},
+		{name: "ragen", walled: true, symbols: "#_XOP", rowGap: "\n", after: "\n\n"},
 		{name: "reasoning-gym in JSON Lines", symbols: "+-@X*", cellGap: " ", rowGap: `\n`, before: `{"id":{n},"grid":"`, after: "\"}\n"},
 		{name: "gym in JSON", symbols: "01425", cellGap: ",", rowGap: "],[", head: "[", before: "[[", after: "]]", between: ",\n", tail: "]\n", option: "--format=gym"},
 		{name: "pcgrl", symbols: "10342", cellGap: " ", rowGap: "\n", after: "\n\n", option: "--format=pcgrl"},
@@ -50,6 +51,9 @@ func (f format) write(out *bufio.Writer, count int, puzzleAt func(int) puzzle.Pu
 	text := []byte(strings.ReplaceAll(f.head, "{count}", strconv.Itoa(count)))
 	for i := range count {
 		p := puzzleAt(i)
+		if f.walled {
+			p = walled(p)
+		}
 		if i > 0 {
 			text = append(text, f.between...)
 		}
@@ -59,6 +63,15 @@ func (f format) write(out *bufio.Writer, count int, puzzleAt func(int) puzzle.Pu
 		text = text[:0]
 	}
 	_, _ = out.WriteString(f.tail)
+}
+
+func walled(p puzzle.Puzzle) puzzle.Puzzle {
+	width := p.Width + 2
+	cells := make([]puzzle.Cell, width*(p.Height+2))
+	for y := range p.Height {
+		copy(cells[(y+1)*width+1:], p.Cells[y*p.Width:][:p.Width])
+	}
+	return puzzle.Puzzle{Width: width, Height: p.Height + 2, Cells: cells, Player: (p.Player/p.Width+1)*width + p.Player%p.Width + 1}
 }
 
 func (f format) appendGrid(text []byte, p puzzle.Puzzle) []byte {

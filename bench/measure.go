@@ -105,7 +105,7 @@ func report(name string, puzzles int, t timing, notes ...string) {
 	if t.memory > 0 {
 		memory = humanize.Bytes(t.memory)
 	}
-	row := fmt.Sprintf("  %-46s %9.4f s %12s %7s  %s", name, t.elapsed.Seconds(), rate, memory, strings.Join(notes, "; "))
+	row := fmt.Sprintf("  %-54s %9.4f s %12s %7s  %s", name, t.elapsed.Seconds(), rate, memory, strings.Join(notes, "; "))
 	fmt.Println(strings.TrimRight(row, " "))
 }
 

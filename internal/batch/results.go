@@ -55,6 +55,11 @@ func (c Client) Results(ctx context.Context, job queue.Job, sink puzzle.Sink) er
 		return fmt.Errorf("the server has lost part of job %s; submit it again, and its answers so far will come from the cache", job.ID)
 	}
 	for ; number < job.Chunks; number++ {
+		if job.State == queue.Cancelled { // so no result is worth waiting for
+			if err := collector.stalled(ctx); err != nil {
+				return err
+			}
+		}
 		if _, err := collector.collect(ctx, number); err != nil {
 			return err
 		}

@@ -188,8 +188,10 @@ func (s *store) start(answers *table, end queue.Position) {
 	s.last = c
 	go func() {
 		defer close(c.done)
-		if c.err = s.cache.Put(answers.sorted()); c.err != nil {
-			return
+		for run := range answers.sorted {
+			if c.err = s.cache.Put(run); c.err != nil {
+				return
+			}
 		}
 		c.table = nil
 		s.mu.Lock()

@@ -40,7 +40,7 @@ func wantAnswers(t *testing.T, keys []puzzle.Key, answers []puzzle.PackedAnswer)
 }
 
 func TestTableFindsAndSorts(t *testing.T) {
-	keys, list := randomAnswers(rand.New(rand.NewPCG(1, 1)), 20_000)
+	keys, list := randomAnswers(rand.New(rand.NewPCG(1, 1)), 150_000)
 	var answers table
 	answers.add(list)
 	answers.add(list)
@@ -54,7 +54,11 @@ func TestTableFindsAndSorts(t *testing.T) {
 	for _, key := range slices.SortedFunc(slices.Values(keys), puzzle.Key.Compare) {
 		want = want.Append(key, answerOf(key))
 	}
-	if !bytes.Equal(answers.sorted(), want) {
+	var got puzzle.AnswerList
+	for run := range answers.sorted {
+		got = append(got, run...)
+	}
+	if !bytes.Equal(got, want) {
 		t.Error("the sorted list is wrong")
 	}
 }

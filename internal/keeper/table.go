@@ -95,8 +95,8 @@ func (t *table) grow() {
 	}
 }
 
-// sorted returns t's answers in key order.
-func (t *table) sorted() puzzle.AnswerList {
+// sorted yields t's answers in key order, in runs that share one buffer.
+func (t *table) sorted(yield func(puzzle.AnswerList) bool) {
 	// Each slot is at most a few places from its home, so insertion sort is linear.
 	order := make([]uint64, 0, t.count)
 	for _, slot := range t.slots {
@@ -109,11 +109,17 @@ func (t *table) sorted() puzzle.AnswerList {
 		}
 		order = slices.Insert(order, i, slot)
 	}
-	list := make(puzzle.AnswerList, 0, len(t.entries))
-	for _, slot := range order {
-		list = list.Append(t.entry(slot))
+	const runLength = 1 << 16
+	var run puzzle.AnswerList
+	for slots := range slices.Chunk(order, runLength) {
+		run = run[:0]
+		for _, slot := range slots {
+			run = run.Append(t.entry(slot))
+		}
+		if !yield(run) {
+			return
+		}
 	}
-	return list
 }
 
 func (t *table) less(a, b uint64) bool {

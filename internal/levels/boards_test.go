@@ -9,6 +9,8 @@ func TestSok(t *testing.T) {
 		{name: "solved", text: "####\n#@*#\n####\n", want: []item{{1, "", "####/#@*#/####"}}},
 		{name: "no outer wall", text: "@#$.\n", want: []item{{1, "", "@#$."}}},
 		{name: "gap in the wall", text: "## ##\n#@$.#\n#####\n", want: []item{{1, "", "## ##/#@$.#/#####"}}},
+		{name: "a player walled off from the only box", text: "-#--\n#@#-\n-#$.\n", want: []item{{1, "", " #  /#@# / #$."}}},
+		{name: "no outer wall, and a pocket at the bottom", text: "#--#---\n##$.#--\n--#--#-\n#-----#\n-#-##-@\n", want: []item{{1, "", "#  #   /##$.#  /  #  # /#     #/ # ## @"}}},
 		{name: "decoration", text: "$ #####\n  #@$.# *\n. #####\n", want: []item{{1, "", "  #####  /  #@$.#  /  #####  "}}},
 		{name: "sealed room", text: "########\n#@$.#$.#\n########\n", want: []item{{1, "", "########/#@$.#$.#/########"}}},
 		{name: "run lengths", text: "7#|#@$2-.#|2(3#)#|\n", want: []item{{1, "", "#######/#@$  .#/#######"}}},

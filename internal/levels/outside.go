@@ -42,6 +42,14 @@ func (f *flood) spread(p puzzle.Puzzle, rows int) {
 	}
 }
 
+// found returns every flag that the last spread came across.
+func (f *flood) found(p puzzle.Puzzle) (flags puzzle.Cell) {
+	for _, i := range f.reached {
+		flags |= p.Cells[i]
+	}
+	return flags
+}
+
 // enclosed reports whether walls keep the player from the edge.
 func (f *flood) enclosed(p puzzle.Puzzle) bool {
 	f.spread(p, p.Height)
@@ -61,7 +69,7 @@ func (f *flood) lacksBottom(p puzzle.Puzzle) bool {
 		}
 	}
 	f.spread(p, p.Height-1)
-	return !f.seen[p.Player] && (p.Player < p.Width || !f.seen[p.Player-p.Width])
+	return f.found(p)&(puzzle.Box|puzzle.Goal) == 0 && !f.seen[p.Player] && (p.Player < p.Width || !f.seen[p.Player-p.Width])
 }
 
 // ends returns a row's first and last cells that are not bare floor, if any.
@@ -79,18 +87,22 @@ func ends(row []puzzle.Cell) (first, last puzzle.Cell) {
 }
 
 // clearDecoration removes the boxes and goals outside the outer wall, from
-// cells that still carry the player. Where the player is out there too, the
-// grid has no outer wall, and everything counts.
+// cells that still carry the player. Unless the wall holds a whole puzzle, it is
+// no outer wall, and everything counts.
 func (f *flood) clearDecoration(p puzzle.Puzzle) {
 	if hasSolidBorder(p) {
 		return
 	}
 	f.spread(p, p.Height)
-	var found puzzle.Cell
-	for _, i := range f.reached {
-		found |= p.Cells[i]
+	if found := f.found(p); found&puzzle.Player != 0 || found&(puzzle.Box|puzzle.Goal) == 0 {
+		return
 	}
-	if found&puzzle.Player == 0 {
+	within := p.Tally()
+	for _, i := range f.reached {
+		within.Boxes -= int(p.Cells[i] & puzzle.Box / puzzle.Box)
+		within.Goals -= int(p.Cells[i] & puzzle.Goal / puzzle.Goal)
+	}
+	if within.Boxes > 0 && within.Boxes == within.Goals {
 		for _, i := range f.reached {
 			p.Cells[i] = puzzle.Floor
 		}
