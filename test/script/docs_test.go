@@ -1,0 +1,62 @@
+package script
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+)
+
+var (
+	// A console block is commands after "$ ", and what they print.
+	consoleBlock = regexp.MustCompile("(?s)```console\n(.*?)```")
+	// A Python block is followed by a text block of what it prints.
+	pythonBlock = regexp.MustCompile("(?s)```python\n(.*?)```\n\n```text\n(.*?)```")
+)
+
+func TestDocsExamples(t *testing.T) {
+	for _, page := range []string{"README.md", "docs/usage.md", "docs/formats.md"} {
+		t.Run(page, func(t *testing.T) {
+			text, err := os.ReadFile(filepath.Join("../..", page))
+			if err != nil {
+				t.Fatal(err)
+			}
+			data := t.TempDir()
+			console, python := consoleBlock.FindAllStringSubmatch(string(text), -1), pythonBlock.FindAllStringSubmatch(string(text), -1)
+			if len(console)+len(python) == 0 {
+				t.Error("the page has no example")
+			}
+			for _, block := range console {
+				var commands, want strings.Builder
+				for line := range strings.Lines(block[1]) {
+					if command, ok := strings.CutPrefix(line, "$ "); ok {
+						commands.WriteString(command)
+					} else {
+						want.WriteString(line)
+					}
+				}
+				runExample(t, data, want.String(), "bash", "-ec", commands.String())
+			}
+			for _, block := range python {
+				runExample(t, data, block[2], "python3", "-c", block[1])
+			}
+		})
+	}
+}
+
+// runExample runs a program at the top of the checkout, on a pool of its own.
+func runExample(t *testing.T, data, want, program string, args ...string) {
+	if _, err := exec.LookPath(program); err != nil && os.Getenv("CI") == "" {
+		t.Skip(err)
+	}
+	var stderr strings.Builder
+	command := exec.CommandContext(t.Context(), program, args...)
+	command.Dir, command.Stderr = "../..", &stderr
+	command.Env = append(programs.Command("submit").Env,
+		"PUSHBOX_DATA="+data, "PATH="+string(programs)+string(os.PathListSeparator)+os.Getenv("PATH"))
+	if got, err := command.Output(); err != nil || string(got) != want {
+		t.Errorf("%s\nprinted (%v)\n%s%s\nwant\n%s", args[len(args)-1], err, got, &stderr, want)
+	}
+}
