@@ -29,6 +29,7 @@ var scenarios = []struct {
 	{"formats", (*bench).formats},
 	{"tools", (*bench).tools},
 	{"outside", (*bench).outside},
+	{"costs", (*bench).costs},
 	{"recovery", (*bench).recovery},
 	{"http", (*bench).http},
 	{"ten-million", (*bench).tenMillion},

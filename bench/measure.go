@@ -21,6 +21,7 @@ import (
 type timing struct {
 	elapsed time.Duration
 	memory  uint64 // its peak, less mapped files; 0 where the system does not say
+	cpu     time.Duration
 	output  []byte
 }
 
@@ -58,7 +59,7 @@ func (b *bench) time(command *exec.Cmd) (t timing) {
 	if status := process.Wait(); status != 0 && status != someUnanswered {
 		failf("%s exited with %d: %s", command, status, process.Log())
 	}
-	t.output = must(os.ReadFile(output.Name()))
+	t.cpu, t.output = process.CPUTime(), must(os.ReadFile(output.Name()))
 	return t
 }
 

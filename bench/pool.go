@@ -26,10 +26,16 @@ func await(process *testbed.Process, pattern string) string {
 
 // server starts a NATS server that syncs every write, and returns the flag to reach it.
 func (b *bench) server() string {
+	_, pool := b.serverProcess()
+	return pool
+}
+
+func (b *bench) serverProcess() (server *testbed.Process, pool string) {
 	dir := b.tempDir()
 	config := filepath.Join(dir, "nats.conf")
 	check(os.WriteFile(config, fmt.Appendf(nil, "listen: \"127.0.0.1:-1\"\njetstream {store_dir: %q, sync_interval: always}\n", dir), 0o600))
-	return "--nats=" + await(b.start(b.programs.Command("nats-server", "-c", config)), `client connections on (\S+)\n`)
+	server = b.start(b.programs.Command("nats-server", "-c", config))
+	return server, "--nats=" + await(server, `client connections on (\S+)\n`)
 }
 
 // worker starts a worker with a data directory of its own, unless args give one.

@@ -8,7 +8,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"syscall"
 	"testing"
@@ -17,16 +16,13 @@ import (
 	"pushbox/internal/testbed"
 )
 
-// documentedURL is where the examples in the docs expect a worker.
-const documentedURL = "http://127.0.0.1:8080"
-
 func TestHTTP(t *testing.T) {
 	programs, err := testbed.Build(t.TempDir())
 	if err != nil {
 		t.Fatal(err)
 	}
 	for name, test := range map[string]func(*testing.T, testbed.Programs){
-		"examples": testExamples, "token": testToken, "probe": testProbe, "mistakes": testMistakes,
+		"token": testToken, "probe": testProbe, "mistakes": testMistakes,
 	} {
 		t.Run(name, func(t *testing.T) { test(t, programs) })
 	}
@@ -48,42 +44,6 @@ func serve(t *testing.T, command *exec.Cmd) (*testbed.Process, string) {
 		t.Fatal(err)
 	}
 	return worker, match[1]
-}
-
-func testExamples(t *testing.T, programs testbed.Programs) {
-	_, url := serve(t, programs.Command("worker"))
-	docs, err := os.ReadFile("../../docs/web.md")
-	if err != nil {
-		t.Fatal(err)
-	}
-	text := strings.ReplaceAll(string(docs), documentedURL, url)
-	console := regexp.MustCompile("(?s)```console\n(.*?)```").FindAllStringSubmatch(text, -1)
-	python := regexp.MustCompile("(?s)```python\n(.*?)```\n\n```text\n(.*?)```").FindAllStringSubmatch(text, -1)
-	if len(console) == 0 || len(python) == 0 {
-		t.Fatal("the examples are missing")
-	}
-	for _, tool := range []string{"bash", "curl", "python3"} {
-		if _, err := exec.LookPath(tool); err != nil && os.Getenv("CI") == "" {
-			t.Skip(err)
-		}
-	}
-	prompt := regexp.MustCompile(`(?m)^\$ .*\n`)
-	for _, block := range console {
-		script := strings.ReplaceAll("\n"+strings.Join(prompt.FindAllString(block[1], -1), ""), "\n$ ", "\n")
-		expectOutput(t, prompt.ReplaceAllString(block[1], ""), "bash", "-ec", script)
-	}
-	for _, block := range python {
-		expectOutput(t, block[2], "python3", "-c", block[1])
-	}
-}
-
-func expectOutput(t *testing.T, want, program string, args ...string) {
-	t.Helper()
-	command := exec.CommandContext(t.Context(), program, args...)
-	command.Dir, command.Env = "../..", append(os.Environ(), "no_proxy=127.0.0.1")
-	if got, err := command.CombinedOutput(); err != nil || string(got) != want {
-		t.Errorf("%s\nprinted (%v)\n%s\nwant\n%s", command, err, got, want)
-	}
 }
 
 func testToken(t *testing.T, programs testbed.Programs) {

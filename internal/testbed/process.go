@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"regexp"
 	"sync"
+	"time"
 )
 
 // A Process is a running program whose standard error is kept.
@@ -86,6 +87,12 @@ func (p *Process) Exited() <-chan struct{} { return p.exited }
 func (p *Process) Wait() int {
 	<-p.exited
 	return p.command.ProcessState.ExitCode()
+}
+
+// CPUTime waits for the process to exit, and returns its user and system time.
+func (p *Process) CPUTime() time.Duration {
+	<-p.exited
+	return p.command.ProcessState.UserTime() + p.command.ProcessState.SystemTime()
 }
 
 // Kill ends the process without warning, and waits for that.

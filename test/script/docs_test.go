@@ -1,12 +1,15 @@
 package script
 
 import (
+	"bytes"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
+
+	"pushbox/internal/testbed"
 )
 
 var (
@@ -17,13 +20,16 @@ var (
 )
 
 func TestDocsExamples(t *testing.T) {
-	for _, page := range []string{"README.md", "docs/usage.md", "docs/formats.md"} {
+	for _, page := range []string{"README.md", "docs/usage.md", "docs/formats.md", "docs/web.md"} {
 		t.Run(page, func(t *testing.T) {
 			text, err := os.ReadFile(filepath.Join("../..", page))
 			if err != nil {
 				t.Fatal(err)
 			}
 			data := t.TempDir()
+			if page == "docs/web.md" {
+				text = bytes.ReplaceAll(text, []byte("http://127.0.0.1:8080"), []byte(serveHTTP(t, data)))
+			}
 			console, python := consoleBlock.FindAllStringSubmatch(string(text), -1), pythonBlock.FindAllStringSubmatch(string(text), -1)
 			if len(console)+len(python) == 0 {
 				t.Error("the page has no example")
@@ -46,6 +52,23 @@ func TestDocsExamples(t *testing.T) {
 	}
 }
 
+// serveHTTP starts a worker on a pool, and returns its URL.
+func serveHTTP(t *testing.T, data string) string {
+	if _, err := exec.LookPath("curl"); err != nil && os.Getenv("CI") == "" {
+		t.Skip(err)
+	}
+	worker, err := testbed.Start(programs.Command("worker", "--data", data, "--http", "0"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(worker.Kill)
+	match, err := worker.Await(t.Context(), `url=(http://\S+)\n`)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return match[1]
+}
+
 // runExample runs a program at the top of the checkout, on a pool of its own.
 func runExample(t *testing.T, data, want, program string, args ...string) {
 	if _, err := exec.LookPath(program); err != nil && os.Getenv("CI") == "" {
@@ -55,7 +78,7 @@ func runExample(t *testing.T, data, want, program string, args ...string) {
 	command := exec.CommandContext(t.Context(), program, args...)
 	command.Dir, command.Stderr = "../..", &stderr
 	command.Env = append(programs.Command("submit").Env,
-		"PUSHBOX_DATA="+data, "PATH="+string(programs)+string(os.PathListSeparator)+os.Getenv("PATH"))
+		"PUSHBOX_DATA="+data, "no_proxy=127.0.0.1", "PATH="+string(programs)+string(os.PathListSeparator)+os.Getenv("PATH"))
 	if got, err := command.Output(); err != nil || string(got) != want {
 		t.Errorf("%s\nprinted (%v)\n%s%s\nwant\n%s", args[len(args)-1], err, got, &stderr, want)
 	}
