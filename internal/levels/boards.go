@@ -3,6 +3,7 @@ package levels
 import (
 	"bytes"
 	"errors"
+	"fmt"
 
 	"pushbox/internal/puzzle"
 )
@@ -21,6 +22,7 @@ type boardReader struct {
 // A title is a line of text that may name the board under it.
 type title struct {
 	text    []byte
+	line    int
 	comment bool // it started with ";"
 	keyed   bool // it started with "Title:", and no blank line has followed
 }
@@ -90,7 +92,7 @@ func (b *boardReader) addText(line []byte) error {
 		return b.release()
 	case b.above.keyed && !keyed: // "Author:" and the like
 	case keyed || bytes.ContainsFunc(text, isAlphanumeric):
-		b.above = title{append(b.above.text[:0], text[:min(len(text), 2*maxName)]...), comment, keyed}
+		b.above = title{append(b.above.text[:0], text[:min(len(text), 2*maxName)]...), b.in.line, comment, keyed}
 	}
 	return nil
 }
@@ -120,6 +122,9 @@ func (b *boardReader) closeBlock(last bool) error {
 	if problem != nil && !b.isBoard(last) {
 		return b.passOver()
 	}
+	if problem == nil && b.rowInTitle(p) {
+		problem = fmt.Errorf("line %d seems to end in the first row: start the grid on a line of its own", b.above.line)
+	}
 	b.held = heldBoard{line: b.block.line, name: cleanName(b.above.text), puzzle: p, problem: problem, patience: 2}
 	// Only sok puts titles below, and not where it has put one above.
 	if b.above.comment || b.above.keyed || b.decoder.alphabet != sok {
@@ -128,6 +133,17 @@ func (b *boardReader) closeBlock(last bool) error {
 	b.above.forget()
 	b.afterSized = false
 	return nil
+}
+
+// rowInTitle reports whether the line directly above the board p is a label and
+// then a row, like "Grid: .....". Without that row, p is another puzzle.
+func (b *boardReader) rowInTitle(p puzzle.Puzzle) bool {
+	if b.above.line != b.block.line-1 || b.above.comment || b.above.keyed {
+		return false
+	}
+	row := trimSpace(b.above.text[bytes.LastIndexAny(b.above.text, ":=")+1:])
+	c := b.decoder.alphabet.census(row)
+	return len(row) < len(b.above.text) && c.strays == 0 && c.symbols == p.Width
 }
 
 func (b *boardReader) decode(last bool) (puzzle.Puzzle, error) {

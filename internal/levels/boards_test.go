@@ -11,6 +11,8 @@ func TestSok(t *testing.T) {
 		{name: "gap in the wall", text: "## ##\n#@$.#\n#####\n", want: []item{{1, "", "## ##/#@$.#/#####"}}},
 		{name: "a player walled off from the only box", text: "-#--\n#@#-\n-#$.\n", want: []item{{1, "", " #  /#@# / #$."}}},
 		{name: "no outer wall, and a pocket at the bottom", text: "#--#---\n##$.#--\n--#--#-\n#-----#\n-#-##-@\n", want: []item{{1, "", "#  #   /##$.#  /  #  # /#     #/ # ## @"}}},
+		{name: "a label before the first row", text: "Grid: .....\n.TSB.\n#####\n", want: []item{{2, "Grid: .....", "!line 1 seems to end in the first row"}}},
+		{name: "line breaks lost", text: "######@$.######", want: []item{{1, "", "!line breaks"}}},
 		{name: "decoration", text: "$ #####\n  #@$.# *\n. #####\n", want: []item{{1, "", "  #####  /  #@$.#  /  #####  "}}},
 		{name: "sealed room", text: "########\n#@$.#$.#\n########\n", want: []item{{1, "", "########/#@$.#$.#/########"}}},
 		{name: "run lengths", text: "7#|#@$2-.#|2(3#)#|\n", want: []item{{1, "", "#######/#@$  .#/#######"}}},

@@ -12,6 +12,8 @@ import (
 var errBareMatrix = errors.New("a matrix of 0 to 4 without a header can be hdu or pcgrl, " +
 	"which give the digits different meanings: choose with --format hdu or --format pcgrl")
 
+var longWall = []byte("#####")
+
 // A drawing is the text of one grid, as a container found it.
 type drawing struct {
 	text  []byte // with "\n" between rows
@@ -89,6 +91,9 @@ func (d *decoder) decodeAs(a *alphabet, g drawing) (p puzzle.Puzzle, err error) 
 		p, err = d.decodeRagged(a, g)
 	} else {
 		p, err = d.decodeRectangle(a, g)
+	}
+	if row := trimSpace(g.text); err == nil && p.Height == 1 && a.is(walled) && bytes.HasPrefix(row, longWall) && bytes.HasSuffix(row, longWall) {
+		return p, errors.New("the board is all on one line: has it lost its line breaks, as with curl --data?")
 	}
 	// In plain text, only its wall shows that a board is whole.
 	if err == nil && g.line > 0 && a.is(walled) && d.outside.lacksBottom(p) {

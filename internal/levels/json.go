@@ -59,7 +59,7 @@ func (j *jsonReader) step() error {
 
 // readOther takes text between records.
 func (j *jsonReader) readOther() error {
-	if n := j.in.assignment(); n > 0 {
+	if n := j.in.leadIn(); n > 0 {
 		j.prose = true
 		j.in.drop(n)
 		return nil

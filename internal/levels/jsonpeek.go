@@ -57,24 +57,25 @@ func (in *input) atRecordList() bool {
 	return bytes.ContainsAny(bytes.Trim(text, "\r\n|"), "\n|") // a grid, not a row
 }
 
-// assignment returns the length of a leading "grid =" or "Input: grid =", or 0.
-func (in *input) assignment() int {
+// leadIn returns the length of the code before a value, such as "grid =",
+// "Input: grid =" or "np.array(", or 0.
+func (in *input) leadIn() (n int) {
 	const longest = 64
 	for i := range longest {
 		switch b := in.at(i); {
-		case b == '=' && i > 0:
-			return i + 1
-		case b == '\n' || !isAlphanumeric(rune(b)) && !isFiller(b) && b != '_' && b != ':':
-			return 0
+		case (b == '=' || b == '(' && in.at(i+1) == '[') && i > 0:
+			n = i + 1
+		case b == '\n' || !isAlphanumeric(rune(b)) && !isFiller(b) && b != '_' && b != ':' && b != '.':
+			return n
 		}
 	}
-	return 0
+	return n
 }
 
 // atJSON reports whether JSON starts on this line, which may be of any length.
 // Deep in prose, where snippets of any JSON turn up, only "grid = [[" counts.
 func (in *input) atJSON(inProse bool) bool {
-	i := in.assignment()
+	i := in.leadIn()
 	assigned := i > 0
 	for b := in.at(i); isFiller(b) && b != '\n'; b = in.at(i) {
 		i++

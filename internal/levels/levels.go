@@ -83,8 +83,9 @@ func (r *reader) emit(line int, name string, p puzzle.Puzzle, problem error) err
 	e := &r.entry
 	e.Line, e.Name, e.Puzzle, e.Problem = line, name, p, ""
 	if problem != nil {
-		// What is true of the first matrix is true of the rest: say it once.
-		if r.found == 0 && errors.Is(problem, errBareMatrix) {
+		// What is true of the first matrix is true of the rest: say it once,
+		// unless other inputs would go unanswered.
+		if r.found == 0 && !r.opts.several && errors.Is(problem, errBareMatrix) {
 			return r.fail(line, problem)
 		}
 		e.Puzzle, e.Problem = puzzle.Puzzle{}, problem.Error()

@@ -33,6 +33,8 @@ type Options struct {
 	IDField   string               // a record's name, by dotted path; default "id", then "name"
 	Symbols   string               // wall, floor, goal, box on goal, box, player, player on goal
 	Warn      func(message string) // told what is odd but costs no puzzle; may be nil
+
+	several bool // there are other inputs
 }
 
 // Validate reports wrong usage, naming the flag.

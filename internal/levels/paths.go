@@ -97,7 +97,9 @@ func (w *walker) visitDirectory(path string, info os.FileInfo, parents []os.File
 }
 
 func (w *walker) read(r io.Reader, source string) error {
-	err := Read(r, source, w.opts)(w.yield)
+	opts := w.opts
+	opts.several = !w.alone
+	err := Read(r, source, opts)(w.yield)
 	if errors.Is(err, ErrNoPuzzle) && !w.alone {
 		w.opts.warn(err.Error())
 		return nil

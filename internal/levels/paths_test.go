@@ -49,6 +49,14 @@ func TestPaths(t *testing.T) {
 	}
 }
 
+func TestAmbiguousFileCostsNoOther(t *testing.T) {
+	enterTree(t, map[string]string{"set/a": "4 2 3 0\n0 0 0 0\n", "set/b": right})
+	if got := readPaths("", Options{}, "set"); len(got.items) != 2 || got.err != "" {
+		t.Errorf("got %v and error %q", got.items, got.err)
+	}
+	checkMessage(t, "error", readPaths("", Options{}, "set/a").err, "--format")
+}
+
 func TestLinks(t *testing.T) {
 	enterTree(t, map[string]string{"set/a": right})
 	for link, target := range map[string]string{"set/b": "a", "set/dangling": "nowhere", "set/loop": "."} {
@@ -96,7 +104,7 @@ func TestCorpus(t *testing.T) {
 		checkAllValid(t, path, Options{}, want)
 	}
 	pasted := checkAllValid(t, "onebox/pasted.in", Options{}, 8)
-	checkMessage(t, "warning", strings.Join(pasted.warnings, "\n"), "100 grids, but 8")
+	checkMessage(t, "warning", strings.Join(pasted.warnings, "\n"), "is 100, but it holds 8")
 
 	corners := readPaths("", Options{}, "collections/Parsing.sok").grids()
 	if i := slices.IndexFunc(corners, func(grid string) bool { return grid[0] == '!' }); len(corners) != 12 || i != 9 {

@@ -99,7 +99,7 @@ func (r *recordReader) finish() error {
 		return nil
 	}
 	first := r.gridless[0]
-	return r.noPuzzle(fmt.Sprintf("looked in %d records; at line %d, %v", len(r.gridless), first.line, first.problem))
+	return r.noPuzzle(fmt.Sprintf("none of its records holds one; at line %d, %v", first.line, first.problem))
 }
 
 func (r *recordReader) errNoGrid() error {

@@ -19,6 +19,7 @@ func TestJSON(t *testing.T) {
 		{name: "list of matrices", text: `[[[5,4,2],[1,1,1]],[[2,4,5],[1,1,1]]]`, want: two},
 		{name: "leetcode", text: "Example 1:\nInput: grid = [[\"S\",\"B\",\"T\"],\n [\".\",\".\",\".\"]]\nOutput: 1\ngrid = [['T','B','S']]", want: []item{{2, "", "@$./   "}, {5, "", ".$@"}}},
 		{name: "numpy", text: "[[5. 4. 2.]\n [1. 1. 1.]]\n", want: two[:1]},
+		{name: "numpy repr", text: "array([[5, 4, 2],\n       [1, 1, 1]], dtype=uint8)\nb = torch.tensor([[2, 4, 5],\n [1, 1, 1]])\n", want: []item{{1, "", "@$./   "}, {3, "", ".$@/   "}}},
 		{name: "matrix in a string", text: `{"grid":"[[5, 4, 2]]"}`, want: []item{{1, "", oneGrid}}},
 		{name: "size in a string", text: `{"grid":"1 3\n4 2 3"}`, want: []item{{1, "", oneGrid}}},
 		{name: "paths", text: `{"m":{"n":{"x":[1,{}]},"g":"SBT"},"a.b":7}`, opts: Options{GridField: "m.g", IDField: "a.b"}, want: []item{{1, "7", oneGrid}}},

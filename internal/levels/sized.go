@@ -119,7 +119,7 @@ func (s *sizedReader) read(n numbers, next int) error {
 
 func (s *sizedReader) checkCount() {
 	if s.countLine > 0 && s.promised != s.held {
-		s.warn(s.countLine, "the count says %d grids, but %d follow", s.promised, s.held)
+		s.warn(s.countLine, "its count of grids is %d, but it holds %d", s.promised, s.held)
 	}
 }
 

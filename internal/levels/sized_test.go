@@ -16,7 +16,7 @@ func TestSized(t *testing.T) {
 		{name: "one line", text: "2 3\n4 2 3 0 1 0\n", want: []item{{1, "", goodGrid}}},
 		{name: "one column", text: "3 1\n4\n2\n3\n3 1\n3\n2\n4\n", want: []item{{1, "", "@/$/."}, {5, "", "./$/@"}}},
 		{name: "two columns", text: "2 2\n4 2\n3 1\n2 2\n2 4\n1 3\n", want: []item{{1, "", "@$/.#"}, {4, "", "$@/#."}}},
-		{name: "wrong count", text: "100\n" + good, want: []item{{2, "", goodGrid}}, warning: "in:1: the count says 100 grids, but 1 follow"},
+		{name: "wrong count", text: "100\n" + good, want: []item{{2, "", goodGrid}}, warning: "in:1: its count of grids is 100, but it holds 1"},
 		{name: "joined files", text: "1\n" + good + "\uFEFF1\n" + good, want: []item{{2, "", goodGrid}, {6, "", goodGrid}}},
 		{name: "cut at a row", text: good + "2 3\n4 2 3\n", want: []item{{1, "", goodGrid}, {4, "", "!after 1 of its 2 rows"}}},
 		{name: "cut in a row", text: good + "2 3\n4 2 3\n0", want: []item{{1, "", goodGrid}, {4, "", "!line 6: row 2 has a width of 1"}}},
