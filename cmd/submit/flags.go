@@ -2,8 +2,11 @@ package main
 
 import (
 	"context"
+	"fmt"
 	"os"
+	"slices"
 	"strings"
+	"time"
 
 	"github.com/urfave/cli/v3"
 
@@ -32,7 +35,7 @@ func (s *submit) flags() []cli.Flag {
 		&cli.StringFlag{Name: "symbols", Category: input, Usage: "read grids in another alphabet: the `SYMBOLS` for wall, floor, goal, box on goal, box, player, player on goal", Destination: &s.input.Symbols},
 
 		&cli.StringFlag{Name: "metric", Category: solving, Value: "pushes", Usage: "minimise `METRIC`: pushes, moves or pushes-moves"},
-		&cli.DurationFlag{Name: "time-limit", Category: solving, Value: batch.DefaultTimeLimit, Usage: "give up on a puzzle after `DURATION`", Destination: &s.options.TimeLimit},
+		&cli.StringFlag{Name: "time-limit", Category: solving, Value: batch.DefaultTimeLimit.String(), Usage: "give up on a puzzle after `DURATION`"},
 		&cli.BoolFlag{Name: "detach", Category: solving, Local: true, Usage: "queue the job durably, print its id and exit"},
 
 		&cli.StringFlag{Name: "output", Category: output, DefaultText: "table on a terminal, else plain", Usage: "write `FORMAT`: plain, table, jsonl, csv or poj"},
@@ -60,8 +63,9 @@ func (s *submit) prepare(ctx context.Context, command *cli.Command) (context.Con
 			return ctx, app.Usagef("%w", err)
 		}
 	}
-	if s.options.TimeLimit <= 0 {
-		return ctx, app.Usagef("--time-limit must be more than 0, such as 500ms or 10m")
+	var err error
+	if s.options.TimeLimit, err = time.ParseDuration(command.String("time-limit")); err != nil || s.options.TimeLimit <= 0 {
+		return ctx, app.Usagef("--time-limit must be a number above 0 with its unit, such as 500ms, 5s or 10m")
 	}
 	s.options.Solution = s.output.Solution
 	if s.output.Format == report.POJ {
@@ -97,10 +101,14 @@ func (s *submit) join(ctx context.Context, use func(context.Context, *app.Node, 
 
 // source returns the puzzles in paths, once it has seen that they exist.
 func (s *submit) source(paths []string) (puzzle.Source, error) {
-	if len(paths) == 0 && isTerminal(os.Stdin) {
+	if (len(paths) == 0 || slices.Contains(paths, "-")) && isTerminal(os.Stdin) {
+		s.console.progress.Close() // it would draw over what is typed
 		s.console.log.Warn("reading puzzles from the terminal; end with Ctrl-D, or see --help")
 	}
-	return levels.Paths(paths, os.Stdin, s.input), levels.CheckPaths(paths)
+	if err := levels.CheckPaths(paths); err != nil {
+		return nil, fmt.Errorf("%w; `submit --help` lists the commands, and how to give puzzles", err)
+	}
+	return levels.Paths(paths, os.Stdin, s.input), nil
 }
 
 // listFormat checks --output for a command that prints no results.

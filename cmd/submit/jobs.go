@@ -44,6 +44,9 @@ func (s *submit) results(ctx context.Context, command *cli.Command) error {
 		s.output.Solution = job.Options.Solution
 		return node.WhileSolving(ctx, id, func() error { return client.Results(ctx, job, s.console.results(s.output)) })
 	})
+	if errors.Is(err, app.ErrInterrupted) {
+		s.console.log.Warn("the job stays queued; run this again for its results, or stop it with `submit cancel`")
+	}
 	if err != nil {
 		return err
 	}

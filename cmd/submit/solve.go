@@ -19,6 +19,9 @@ func (s *submit) solve(ctx context.Context, command *cli.Command) error {
 	if err != nil {
 		return err
 	}
+	if command.IsSet("notation") && !s.options.Solution {
+		s.console.log.Warn("--notation sets how moves are written; add --solution to get them")
+	}
 	if command.Bool("detach") {
 		return s.detach(ctx, source)
 	}
@@ -61,12 +64,29 @@ func (s *submit) queryKeys(ctx context.Context, command *cli.Command) error {
 		keys = append(keys, key)
 	}
 	err := s.join(ctx, func(ctx context.Context, _ *app.Node, client batch.Client) error {
-		return client.QueryKeys(ctx, s.options.Metric, keys, s.console.results(s.output))
+		sink := s.console.results(s.output)
+		if command.IsSet("metric") {
+			sink = onlyMetric{sink, s.options.Metric}
+		}
+		return client.QueryKeys(ctx, s.options.Metric, keys, sink)
 	})
 	if err != nil {
 		return err
 	}
 	return s.console.conclude()
+}
+
+// An onlyMetric refuses an answer under another metric, whose number would mislead.
+type onlyMetric struct {
+	puzzle.Sink
+	metric puzzle.Metric
+}
+
+func (o onlyMetric) Write(result *puzzle.Result) error {
+	if result.Metric != o.metric {
+		return app.Usagef("%v is a key for %v, and each metric has its own: query the puzzle's file for %v", result.Key, result.Metric, o.metric)
+	}
+	return o.Sink.Write(result)
 }
 
 // An answerFunc passes sink the results of source.
@@ -81,7 +101,7 @@ func (s *submit) printResults(ctx context.Context, source puzzle.Source, answer 
 	}
 	err := s.join(ctx, func(ctx context.Context, node *app.Node, client batch.Client) error {
 		err := answer(ctx, node, client, source, s.console.results(s.output))
-		if err != nil || first == nil || s.console.summary.Total() > 1 || !node.Queue.KeeperAlive(ctx) {
+		if err != nil || first == nil || s.console.summary.Total() > 1 || !node.Queue.KeeperAlive(ctx, 0) {
 			return err
 		}
 		// Asking afterwards spares every longer run the solutions that this needs.

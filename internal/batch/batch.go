@@ -26,7 +26,7 @@ type Options = wire.Options
 type Client struct {
 	Queue *queue.Queue
 	Log   *slog.Logger
-	// OnTotal, if set, is told before each chunk's results how many puzzles there
+	// OnTotal, if set, is told before the sink is flushed how many puzzles there
 	// are so far, and whether that is all.
 	OnTotal func(total int, final bool)
 }

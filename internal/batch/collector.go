@@ -27,6 +27,8 @@ type collector struct {
 	total   func() queue.Job            // the job as far as it is known
 	stalled func(context.Context) error // finds out why a chunk is late, or mends it
 
+	patience time.Duration // before stalled is called
+
 	done     chan struct{} // signalled when some chunk is
 	close    func()
 	index    int  // of the last result passed on
@@ -34,7 +36,7 @@ type collector struct {
 }
 
 func (c Client) newCollector(id queue.JobID, sink puzzle.Sink) (collect *collector, err error) {
-	collect = &collector{Client: c, id: id, sink: sink, done: make(chan struct{}, 1)}
+	collect = &collector{Client: c, id: id, sink: sink, patience: stallTime, done: make(chan struct{}, 1)}
 	collect.close, err = c.Queue.Listen(id, queue.ChunkDone, func(queue.JobID) { signal(collect.done) })
 	return collect, err
 }
@@ -45,8 +47,6 @@ func (c *collector) collect(ctx context.Context, number int) (*queue.Results, er
 	if err != nil {
 		return nil, err
 	}
-	job := c.total()
-	c.tellTotal(job.Puzzles, job.State != queue.Open)
 	err = wire.ReadResults(results.Data, func(result *puzzle.Result) error {
 		if c.index++; result.Index != c.index {
 			return fmt.Errorf("%w: result %d stands in the place of %d", wire.ErrMalformed, result.Index, c.index)
@@ -56,7 +56,13 @@ func (c *collector) collect(ctx context.Context, number int) (*queue.Results, er
 	if err != nil {
 		return nil, err
 	}
-	return results, c.sink.Flush()
+	return results, c.flush()
+}
+
+func (c *collector) flush() error {
+	job := c.total()
+	c.tellTotal(job.Puzzles, job.State != queue.Open)
+	return c.sink.Flush()
 }
 
 func (c *collector) await(ctx context.Context, chunk queue.ChunkID) (*queue.Results, error) {
@@ -65,7 +71,7 @@ func (c *collector) await(ctx context.Context, chunk queue.ChunkID) (*queue.Resu
 		if results, err := c.Queue.Results(ctx, chunk); results != nil || err != nil {
 			return results, err
 		}
-		if time.Since(checked) >= stallTime {
+		if time.Since(checked) >= c.patience {
 			if err := c.diagnose(ctx); err != nil {
 				return nil, err
 			}
@@ -80,6 +86,9 @@ func (c *collector) await(ctx context.Context, chunk queue.ChunkID) (*queue.Resu
 			poll = minPoll
 		case <-time.After(poll):
 			poll = min(2*poll, maxPoll)
+			if err := c.flush(); err != nil { // the total may have grown
+				return nil, err
+			}
 		}
 	}
 }

@@ -39,6 +39,9 @@ func (c Client) Results(ctx context.Context, job queue.Job, sink puzzle.Sink) er
 
 	number := 0
 	collector.total = func() queue.Job { return job }
+	if job.State == queue.Cancelled {
+		collector.patience = 0 // no more results are coming
+	}
 	collector.stalled = func(ctx context.Context) error {
 		// Read in this order, a chunk that a cancel has dropped is not taken for lost.
 		lost, err := c.Queue.Lost(ctx, job.ID, number, number+1)
@@ -55,11 +58,6 @@ func (c Client) Results(ctx context.Context, job queue.Job, sink puzzle.Sink) er
 		return fmt.Errorf("the server has lost part of job %s; submit it again, and its answers so far will come from the cache", job.ID)
 	}
 	for ; number < job.Chunks; number++ {
-		if job.State == queue.Cancelled { // so no result is worth waiting for
-			if err := collector.stalled(ctx); err != nil {
-				return err
-			}
-		}
 		if _, err := collector.collect(ctx, number); err != nil {
 			return err
 		}

@@ -79,7 +79,11 @@ func (c *Cache) open(ctx context.Context) (err error) {
 	c.hits.Store(last.Hits)
 	id := cmp.Or(last.ID, ID(rand.Text()))
 	if now := stampOf(c.path); now.Size > 0 && now != last.Closed {
+		notice := time.AfterFunc(2*time.Second, func() {
+			c.log.Warn("reading the cache through, as it was restored or not closed cleanly", "file", c.path)
+		})
 		err = checkInChild(ctx, c.path)
+		notice.Stop()
 	}
 	if err == nil {
 		c.file, err = openFile(c.path, id)

@@ -3,6 +3,7 @@ package cache
 import (
 	"crypto/rand"
 	"errors"
+	"io/fs"
 	"iter"
 	"os"
 
@@ -15,6 +16,9 @@ func WriteCopy(path string, id ID, lists iter.Seq2[puzzle.AnswerList, error]) (i
 	partial := path + ".partial-" + rand.Text()[:8]
 	defer os.Remove(partial)
 	f, err := openFile(partial, id)
+	if failed := new(fs.PathError); errors.As(err, &failed) {
+		failed.Path = path
+	}
 	if err != nil {
 		return 0, err
 	}

@@ -6,6 +6,7 @@
 package keeper
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -21,6 +22,9 @@ import (
 
 const (
 	tickInterval = time.Second
+	// takeOverAfter is how long the keeper must be silent before one that stood by
+	// takes its place. After an outage, it may just be the later to reconnect.
+	takeOverAfter = 5 * time.Second
 	// lastReadTimeout bounds the wait for a server that is gone at shutdown.
 	lastReadTimeout = 3 * time.Second
 )
@@ -48,6 +52,7 @@ type Keeper struct {
 	config  Config
 	holder  string
 	cacheID cache.ID // of config.Dir, once known
+	poolID  cache.ID // of the pool's cache; it outlasts a claim that the server loses
 	warning rate.Sometimes
 
 	term atomic.Pointer[term]
@@ -66,7 +71,7 @@ type term struct {
 func Start(ctx context.Context, q *queue.Queue, config Config) (*Keeper, error) {
 	k := &Keeper{q: q, config: config, holder: rand.Text(), done: make(chan error, 1)}
 	k.warning.Interval = time.Minute
-	if err := k.stand(ctx); errors.Is(err, cache.ErrLocked) {
+	if err := k.stand(ctx, 0); errors.Is(err, cache.ErrLocked) {
 		k.warn(err)
 	} else if err != nil {
 		return nil, err
@@ -104,7 +109,7 @@ func (k *Keeper) run(ctx context.Context) error {
 		}
 		var err error
 		if current := k.term.Load(); current == nil {
-			err = k.stand(ctx)
+			err = k.stand(ctx, takeOverAfter)
 		} else {
 			err = k.keep(ctx, current.store)
 		}
@@ -118,12 +123,12 @@ func (k *Keeper) warn(err error) {
 	k.warning.Do(func() { k.config.Log.Warn("cannot keep the cache", "file", cache.Path(k.config.Dir), "cause", err) })
 }
 
-// stand makes k the keeper, if it is entitled to be.
-func (k *Keeper) stand(ctx context.Context) error {
+// stand makes k the keeper, if it is entitled to be and no other answers within patience.
+func (k *Keeper) stand(ctx context.Context, patience time.Duration) error {
 	var claim queue.Claim
 	if k.config.Mode != Sole {
 		var err error
-		if claim, err = k.q.Claim(ctx); err != nil || k.yields(ctx, claim) {
+		if claim, err = k.q.Claim(ctx); err != nil || k.yields(ctx, claim, patience) {
 			return err
 		}
 	}
@@ -145,23 +150,28 @@ func (k *Keeper) stand(ctx context.Context) error {
 
 // yields reports whether k should stand by, as far as it can tell without
 // opening its cache.
-func (k *Keeper) yields(ctx context.Context, claim queue.Claim) bool {
-	if k.config.Mode == Replace || claim == (queue.Claim{}) {
+func (k *Keeper) yields(ctx context.Context, claim queue.Claim, patience time.Duration) bool {
+	k.poolID = cmp.Or(cache.ID(claim.Cache), k.poolID)
+	switch {
+	case k.config.Mode == Replace:
 		return false
+	case k.poolID != "" && (!cache.Exists(k.config.Dir) || k.cacheID != "" && k.cacheID != k.poolID):
+		return true
 	}
-	return !cache.Exists(k.config.Dir) || k.cacheID != "" && string(k.cacheID) != claim.Cache || k.q.KeeperAlive(ctx)
+	return k.q.KeeperAlive(ctx, patience) || ctx.Err() != nil
 }
 
 func (k *Keeper) claim(ctx context.Context, old queue.Claim) (won bool, err error) {
 	switch {
 	case k.config.Mode == Sole:
 		return true, nil
-	case k.config.Mode == Auto && old != (queue.Claim{}) && old.Cache != string(k.cacheID):
+	case k.config.Mode == Auto && k.poolID != "" && k.poolID != k.cacheID:
 		k.config.Log.Warn("the pool's keeper is down, and its cache is another file; `worker --keeper yes` would put this one in its place",
 			"file", cache.Path(k.config.Dir))
 		return false, nil
 	}
 	if won, err = k.q.SwapClaim(ctx, old, queue.Claim{Cache: string(k.cacheID), Holder: k.holder}); won {
+		k.poolID = k.cacheID
 		k.config.Mode = Auto // or two keepers told to replace would swap for ever
 	}
 	return won, err

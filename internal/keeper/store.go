@@ -15,8 +15,8 @@ import (
 	"pushbox/internal/queue"
 )
 
-// A commit rewrites nearly every page of the file however few answers it adds,
-// so it waits for one of these bounds. ANSWERS has made the answers durable.
+// A commit rewrites a whole page for each answer, up to the whole file, so it
+// waits for one of these bounds. ANSWERS has made the answers durable.
 const (
 	maxCommit      = 1 << 20 // answers
 	maxCommitBytes = 48 << 20
@@ -45,10 +45,11 @@ type store struct {
 
 // A commit writes one table to the file, in the background.
 type commit struct {
-	table *table
-	end   queue.Position
-	done  chan struct{}
-	err   error
+	table     *table
+	end       queue.Position
+	done      chan struct{}
+	err       error
+	untrimmed bool // its answers are in the file, but may still be in ANSWERS
 }
 
 func newStore(c *cache.Cache, backlog *queue.Backlog) *store {
@@ -109,6 +110,9 @@ func (s *store) tick(ctx context.Context) error {
 		if err := s.read(ctx); err != nil {
 			return err
 		}
+		if s.last.finished() && s.last.untrimmed {
+			s.trim(s.last)
+		}
 		if s.last.failed() || s.fresh.count > 0 && time.Since(s.fresh.since) > maxCommitDelay {
 			return s.rotate(ctx)
 		}
@@ -120,12 +124,10 @@ func (s *store) tick(ctx context.Context) error {
 // call in progress.
 func (s *store) close() error {
 	ctx := context.Background()
-	err := s.rotate(ctx)
-	<-s.last.done
-	if err == nil {
-		err = s.last.wait(ctx)
+	if s.rotate(ctx) != nil && s.last.wait(ctx) == nil { // a failed commit has now succeeded
+		_ = s.rotate(ctx) // so this cannot fail
 	}
-	return errors.Join(err, s.cache.Close())
+	return errors.Join(s.last.wait(ctx), s.cache.Close())
 }
 
 func (s *store) status() *queue.CacheStatus {
@@ -197,12 +199,14 @@ func (s *store) start(answers *table, end queue.Position) {
 		s.mu.Lock()
 		s.committing = new(table)
 		s.mu.Unlock()
-		if !s.deposed.Load() {
-			ctx, cancel := context.WithTimeout(context.Background(), trimTimeout)
-			defer cancel()
-			_ = s.backlog.Trim(ctx, end) // the next trim covers this one
-		}
+		s.trim(c)
 	}()
+}
+
+func (s *store) trim(c *commit) {
+	ctx, cancel := context.WithTimeout(context.Background(), trimTimeout)
+	defer cancel()
+	c.untrimmed = !s.deposed.Load() && s.backlog.Trim(ctx, c.end) != nil
 }
 
 func (c *commit) wait(ctx context.Context) error {
@@ -217,11 +221,13 @@ func (c *commit) wait(ctx context.Context) error {
 	}
 }
 
-func (c *commit) failed() bool {
+func (c *commit) finished() bool {
 	select {
 	case <-c.done:
-		return c.err != nil
+		return true
 	default:
 		return false
 	}
 }
+
+func (c *commit) failed() bool { return c.finished() && c.err != nil }

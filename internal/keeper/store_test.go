@@ -95,8 +95,8 @@ func TestStoredAnswersAreFoundAtOnceAndAfterARestart(t *testing.T) {
 		return nil
 	}))
 	var all, last []puzzle.Key
-	for range 30 {
-		keys, list := randomAnswers(r, 8000)
+	for i := range 20 {
+		keys, list := randomAnswers(r, []int{8000, 8000, 8000, 120_000}[i%4]) // the last fills several messages
 		check(q.StoreAnswers(ctx, list))
 		lookup(slices.Concat(keys, last))
 		all, last = append(all, keys...), keys

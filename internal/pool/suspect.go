@@ -10,8 +10,7 @@ import (
 
 const (
 	// trustedAttempts is how often a chunk is delivered before it is suspected
-	// of killing workers. Restarts and outages count too, but cost only time:
-	// nothing is blamed for them.
+	// of killing workers. Handing it back counts too, but that costs only time.
 	trustedAttempts = 3
 	// fatalDeaths is how many workers must die on one puzzle to give it up.
 	fatalDeaths = 2

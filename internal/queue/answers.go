@@ -17,13 +17,29 @@ var ErrAnswersDropped = errors.New("the queue of new answers is full, and no kee
 
 // StoreAnswers durably hands new answers to the keeper. If ANSWERS is full, it
 // waits for room as long as a keeper is alive, and else is ErrAnswersDropped.
-func (q *Queue) StoreAnswers(ctx context.Context, answers puzzle.AnswerList) error {
+func (q *Queue) StoreAnswers(ctx context.Context, answers puzzle.AnswerList) (err error) {
+	// Parts would escape the stream's bound, so only a huge answer may need them.
+	for size := q.maxPayload(); len(answers) > size && err == nil; {
+		_, _, rest := answers.Cut()
+		for _, _, next := rest.Cut(); len(answers)-len(next) <= size; _, _, next = rest.Cut() {
+			rest = next
+		}
+		err = q.storeAnswers(ctx, answers[:len(answers)-len(rest)])
+		answers = rest
+	}
+	if err != nil || len(answers) == 0 {
+		return err
+	}
+	return q.storeAnswers(ctx, answers)
+}
+
+func (q *Queue) storeAnswers(ctx context.Context, answers puzzle.AnswerList) error {
 	for patience := q.newPatience(); ; {
 		err := q.store(ctx, subject(answersKind, poolOwner), answers)
 		if !errors.Is(err, errStreamFull) {
 			return err
 		}
-		if !q.KeeperAlive(ctx) {
+		if !q.KeeperAlive(ctx, 0) {
 			return ErrAnswersDropped
 		}
 		if err := patience.wait(ctx, errors.New("the keeper is behind with new answers")); err != nil {

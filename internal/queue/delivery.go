@@ -2,6 +2,7 @@ package queue
 
 import (
 	"context"
+	"errors"
 	"strconv"
 
 	"github.com/nats-io/nats.go/jetstream"
@@ -29,9 +30,14 @@ func (q *Queue) newDelivery(message jetstream.Msg) (*Delivery, error) {
 	return &Delivery{ChunkID{ownerOf(message.Subject()), number}, int(metadata.NumDelivered), q, message}, nil
 }
 
-// Chunk returns the encoded chunk.
+// Chunk returns the encoded chunk. If the server has lost part of it, it takes
+// the rest off the queue too, so that its submitter finds it lost.
 func (d *Delivery) Chunk(ctx context.Context) ([]byte, error) {
-	return d.q.payload(ctx, d.message.Headers(), d.message.Data())
+	chunk, err := d.q.payload(ctx, d.message.Headers(), d.message.Data())
+	if errors.Is(err, errPartsMissing) {
+		err = errors.Join(err, d.message.Term())
+	}
+	return chunk, err
 }
 
 // Extend asks for another AckWait. If it is lost, the chunk is solved twice.

@@ -2,6 +2,7 @@ package queue
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"math/rand/v2"
 	"slices"
@@ -93,6 +94,39 @@ func TestLargeMessagesTravelInParts(t *testing.T) {
 	check(t, q.DeleteJob(t.Context(), id))
 	if left := owners(t, q); len(left) > 0 {
 		t.Errorf("left behind: %v", left)
+	}
+}
+
+func TestDeleteThrough(t *testing.T) {
+	q := newQueue(t)
+	id, other := queued(t, q, Job{State: Running}, "a", "b", "c"), queued(t, q, Job{State: Running}, "a")
+	for _, job := range []JobID{other, id, id, id} {
+		check(t, take(t, q, job).Finish(t.Context(), []byte("results")))
+	}
+	stored := func(job JobID, number int) *Results { return must(q.Results(t.Context(), ChunkID{job, number})) }
+
+	stale := stored(id, 2)
+	q.relink()
+	stale.DeleteThrough(t.Context())
+	stored(id, 1).DeleteThrough(t.Context())
+	if stored(id, 0) != nil || stored(id, 1) != nil || stored(id, 2) == nil || stored(other, 0) == nil {
+		t.Error("only the job's first two results should be gone")
+	}
+}
+
+func TestChunkWithoutItsPartsIsLost(t *testing.T) {
+	q := newQueue(t)
+	id := queued(t, q, Job{State: Running}, string(make([]byte, 2<<20)))
+	check(t, q.purgeOwner(t.Context(), q.results, resultsKind, id))
+	if _, err := take(t, q, id).Chunk(t.Context()); !errors.Is(err, errPartsMissing) {
+		t.Fatalf("error = %v", err)
+	}
+	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+	defer cancel()
+	for lost := []int(nil); len(lost) == 0; { // the server does not confirm a drop
+		var err error
+		lost, err = q.Lost(ctx, id, 0, 1)
+		check(t, err)
 	}
 }
 

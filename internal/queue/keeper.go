@@ -206,9 +206,9 @@ func (q *Queue) askPatiently(ctx context.Context, limit time.Duration, kind stri
 	}
 }
 
-// KeeperAlive reports whether a keeper answers now.
-func (q *Queue) KeeperAlive(ctx context.Context) bool {
-	_, err := q.ask(ctx, pingRequest, nil)
+// KeeperAlive reports whether a keeper answers within limit.
+func (q *Queue) KeeperAlive(ctx context.Context, limit time.Duration) bool {
+	_, err := q.askPatiently(ctx, limit, pingRequest, nil)
 	return err == nil
 }
 

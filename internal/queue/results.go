@@ -14,6 +14,7 @@ type Results struct {
 	q        *Queue
 	job      JobID
 	sequence uint64
+	link     *link // on another, the stream may be a new one that numbers afresh
 }
 
 // Results returns a chunk's results, or nil if it has none yet.
@@ -21,6 +22,7 @@ type Results struct {
 // They are read by subject, not through a consumer, so a reader needs no memory
 // for results that finish out of order, and nothing to rebuild after a reconnect.
 func (q *Queue) Results(ctx context.Context, id ChunkID) (*Results, error) {
+	link := q.link.Load()
 	message, err := q.load(ctx, q.results, id.subject(resultsKind))
 	if errors.Is(err, jetstream.ErrMsgNotFound) {
 		return nil, nil
@@ -31,13 +33,16 @@ func (q *Queue) Results(ctx context.Context, id ChunkID) (*Results, error) {
 	if errors.Is(err, errPartsMissing) { // the job is being deleted
 		return nil, nil
 	}
-	return &Results{data, q, id.Job, message.Sequence}, err
+	return &Results{data, q, id.Job, message.Sequence, link}, err
 }
 
 // DeleteThrough tries once to delete r, and all of its job's results that were
 // stored before it. What it leaves goes when the job does.
 func (r *Results) DeleteThrough(ctx context.Context) {
 	_ = r.q.attempt(ctx, func(ctx context.Context) error {
+		if r.link.Err() != nil {
+			return nil
+		}
 		return r.q.results.Purge(ctx,
 			jetstream.WithPurgeSubject(subject(resultsKind, string(r.job), ">")), jetstream.WithPurgeSequence(r.sequence+1))
 	})

@@ -44,12 +44,8 @@ func (s *Solver) Solve(ctx context.Context, p puzzle.Puzzle, m puzzle.Metric, li
 	}
 
 	s.meter.start(ctx, limit)
+	defer s.shrink() // after a panic too, or other searches would wait for its memory for ever
 	answer := s.search(p, m)
-	if s.meter.overAllowance() {
-		s.grid = nil
-		clear(s.layouts[:])
-		s.meter.release()
-	}
 	if err := s.meter.err; err != nil {
 		return puzzle.Answer{}, err
 	}
@@ -59,7 +55,8 @@ func (s *Solver) Solve(ctx context.Context, p puzzle.Puzzle, m puzzle.Metric, li
 // shrink drops the tables that a hard puzzle has grown, and returns their memory.
 func (s *Solver) shrink() {
 	if s.meter.overAllowance() {
-		s.grid, s.layouts = nil, [6]search{}
+		s.grid = nil
+		clear(s.layouts[:])
 		s.meter.release()
 	}
 }

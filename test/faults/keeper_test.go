@@ -6,7 +6,9 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"syscall"
 	"testing"
+	"time"
 
 	"pushbox/internal/cache"
 )
@@ -116,6 +118,31 @@ func TestSecondFileNeverSplitsTheCache(t *testing.T) {
 	if keeper.logged("keeping the cache") {
 		t.Error("the replaced keeper took its place back")
 	}
+}
+
+func TestOutageDoesNotDeposeTheKeeper(t *testing.T) {
+	t.Parallel()
+	store, data, copied := t.TempDir(), t.TempDir(), t.TempDir()
+	p := outsidePool(t, store)
+	keeper := p.keeper(data)
+	p.submit("backup", cache.Path(copied)).wantStatus(0)
+	rivals := []*process{p.worker("--data", copied), p.worker("--data", t.TempDir())}
+	for _, rival := range rivals {
+		rival.awaitLog("working")
+	}
+
+	p.servers[0].kill()
+	must(t, os.RemoveAll(store))
+	keeper.Signal(syscall.SIGSTOP) // so that it is the last to come back
+	p.servers[0].restart()
+	for _, rival := range rivals {
+		rival.awaitLog("reconnected")
+	}
+	time.Sleep(1200 * time.Millisecond) // the fault: long enough for each to look for a keeper
+	keeper.Signal(syscall.SIGCONT)
+
+	p.wantCached(p.solve(20))
+	p.wantKeeper(data)
 }
 
 func TestBackupAndRestore(t *testing.T) {

@@ -77,7 +77,8 @@ func runExample(t *testing.T, data, want, program string, args ...string) {
 	var stderr strings.Builder
 	command := exec.CommandContext(t.Context(), program, args...)
 	command.Dir, command.Stderr = "../..", &stderr
-	command.Env = append(programs.Command("submit").Env,
+	command.Env = programs.Command("submit").Env
+	command.Env = append(command.Env,
 		"PUSHBOX_DATA="+data, "no_proxy=127.0.0.1", "PATH="+string(programs)+string(os.PathListSeparator)+os.Getenv("PATH"))
 	if got, err := command.Output(); err != nil || string(got) != want {
 		t.Errorf("%s\nprinted (%v)\n%s%s\nwant\n%s", args[len(args)-1], err, got, &stderr, want)
