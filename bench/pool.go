@@ -131,8 +131,18 @@ func (b *bench) stall(victim *testbed.Process, pool string) timing {
 	return w.verify(timing{elapsed: watch.longest, output: watch.output}, puzzle.Pushes)
 }
 
+// worst returns the longest of several runs.
+func (b *bench) worst(rounds int, run func() timing) (longest timing) {
+	for range rounds {
+		if t := b.median(1, run); t.elapsed > longest.elapsed {
+			longest = t
+		}
+	}
+	return longest
+}
+
 func (b *bench) recovery() {
-	report("stall after a worker is killed", 1, b.median(b.rounds, func() timing {
+	report("longest stall after a worker is killed", 1, b.worst(b.rounds, func() timing {
 		pool := b.server()
 		b.worker(pool, "--threads", "1")
 		t := b.stall(b.worker(pool, "--threads", "4"), pool)
@@ -141,7 +151,7 @@ func (b *bench) recovery() {
 		}
 		return t
 	}))
-	report("stall after a local pool's host is killed", 1, b.median(b.rounds, func() timing {
+	report("longest stall after a local pool's host is killed", 1, b.worst(5*b.rounds, func() timing {
 		pool := "--data=" + b.tempDir()
 		return b.stall(b.worker(pool), pool)
 	}))

@@ -131,8 +131,19 @@ func (f *Feed) Next(ctx context.Context) (delivery *Delivery, err error) {
 			delivery, err = f.q.newDelivery(message)
 			return err
 		case <-ctx.Done():
+			go f.returnLate(batch)
 			return ctx.Err()
 		}
 	})
 	return delivery, err
+}
+
+// returnLate hands back a chunk that arrives after its fetch was given up, as
+// happens just after a reconnect. It would otherwise wait out AckWait.
+func (f *Feed) returnLate(batch jetstream.MessageBatch) {
+	for message := range batch.Messages() {
+		if delivery, err := f.q.newDelivery(message); err == nil {
+			delivery.Return()
+		}
+	}
 }
