@@ -95,6 +95,7 @@ type answerFunc func(ctx context.Context, node *app.Node, client batch.Client, s
 // printResults prints the results of source. On a terminal, it draws a puzzle
 // that is the only one.
 func (s *submit) printResults(ctx context.Context, source puzzle.Source, answer answerFunc) error {
+	s.options.OmitKey = s.output.Format != report.JSONL && s.output.Format != report.CSV
 	var first *puzzle.Entry
 	if s.output.Terminal && s.output.Format == report.Table {
 		source = keepFirst(source, &first)

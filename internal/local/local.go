@@ -40,10 +40,15 @@ type Endpoint struct {
 	Secret  string `json:"token"`
 	PID     int    `json:"pid"`
 	Dir     string `json:"-"`
+
+	inProcess func() (net.Conn, error) // set in the host, which needs no socket
 }
 
 // Dial connects to the endpoint, whatever address is asked for.
 func (e Endpoint) Dial(_, _ string) (net.Conn, error) {
+	if e.inProcess != nil {
+		return e.inProcess()
+	}
 	return net.DialTimeout("tcp", e.Address, time.Second)
 }
 

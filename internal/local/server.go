@@ -44,7 +44,7 @@ func startServer(config Config) (endpoint Endpoint, shutdown func(), err error) 
 		shutdown()
 		return endpoint, nil, *cmp.Or(failure, new(errors.New("the embedded server did not start")))
 	}
-	endpoint.Address = s.Addr().String()
+	endpoint.Address, endpoint.inProcess = s.Addr().String(), s.InProcessConn
 	return endpoint, shutdown, nil
 }
 

@@ -52,7 +52,7 @@ type Result struct {
 	Status        Status
 	Pushes, Moves int    // NotCounted unless Solved
 	Solution      string // LURD, if asked for; capitals push
-	Key           Key    // zero if Invalid, or if finding it failed
+	Key           Key    // zero if Invalid, not asked for, or finding it failed
 	Cached        bool
 	Error         string // why it is Unknown or Invalid
 	Puzzle        Puzzle // if asked for, and not Invalid

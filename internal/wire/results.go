@@ -11,22 +11,25 @@ const cachedFlag = 0x80 // beside the status
 // A ResultsWriter encodes the results of a chunk: its Header, and for each item
 //
 //	origin, status
-//	key                       unless invalid
+//	key                       unless invalid, or with Options.OmitKey
 //	grid                      unless invalid, with Options.Grid
 //	pushes+1, moves+1, LURD   if solved
 //	error                     if unknown or invalid
 //
 // It only appends, so a copy of it is a point to go back to.
 type ResultsWriter struct {
-	grid bool
-	last puzzle.Origin
-	data []byte
+	options Options
+	last    puzzle.Origin
+	data    []byte
 }
 
 // NewResultsWriter starts the results of the chunk with this header.
 func NewResultsWriter(header Header) ResultsWriter {
-	const usualResult = 24 // bytes
-	return ResultsWriter{grid: header.Grid, data: header.append(make([]byte, 0, usualResult*(header.Count+1)))}
+	usualResult := 8 // bytes
+	if !header.OmitKey {
+		usualResult += puzzle.KeySize
+	}
+	return ResultsWriter{options: header.Options, data: header.append(make([]byte, 0, usualResult*(header.Count+1)))}
 }
 
 // An Outcome is what became of an Item.
@@ -44,8 +47,10 @@ func (w *ResultsWriter) Add(item *Item, outcome *Outcome) {
 	data := appendOrigin(w.data, &w.last, &item.Origin)
 	data = append(data, byte(outcome.Status)|flag(outcome.Cached, cachedFlag))
 	if outcome.Status != puzzle.Invalid {
-		data = append(data, outcome.Key[:]...)
-		if w.grid {
+		if !w.options.OmitKey {
+			data = append(data, outcome.Key[:]...)
+		}
+		if w.options.Grid {
 			data = appendText(data, item.Packed)
 		}
 	}
@@ -72,7 +77,7 @@ func ReadResults(data []byte, yield func(*puzzle.Result) error) error {
 	var grid puzzle.Puzzle
 	for i := range header.Count {
 		result.Index = header.First + i
-		d.result(&result)
+		d.result(&result, header.OmitKey)
 		if header.Grid && result.Status != puzzle.Invalid {
 			if grid.Unpack(d.text()) != nil {
 				d.fail()
@@ -90,7 +95,7 @@ func ReadResults(data []byte, yield func(*puzzle.Result) error) error {
 }
 
 // result reads the fields before the grid.
-func (d *decoder) result(r *puzzle.Result) {
+func (d *decoder) result(r *puzzle.Result, omitKey bool) {
 	d.origin(&r.Origin)
 	status := d.byte()
 	r.Status, r.Cached = puzzle.Status(status&^cachedFlag), status&cachedFlag != 0
@@ -98,7 +103,7 @@ func (d *decoder) result(r *puzzle.Result) {
 	switch {
 	case r.Status >= puzzle.StatusCount:
 		d.fail()
-	case r.Status != puzzle.Invalid:
+	case r.Status != puzzle.Invalid && !omitKey:
 		copy(r.Key[:], d.take(puzzle.KeySize))
 	}
 }

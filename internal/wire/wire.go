@@ -30,6 +30,7 @@ type Options struct {
 	TimeLimit time.Duration `json:"time_limit"` // per puzzle
 	Solution  bool          `json:"solution"`   // fill Result.Solution
 	Grid      bool          `json:"grid"`       // fill Result.Puzzle
+	OmitKey   bool          `json:"omit_key"`   // leave Result.Key zero; it is most of a small result
 }
 
 // A Header starts a chunk, and its results.
@@ -42,10 +43,11 @@ type Header struct {
 const (
 	solutionFlag = 1 << iota
 	gridFlag
+	omitKeyFlag
 )
 
 func (h Header) append(dst []byte) []byte {
-	dst = append(dst, byte(h.Metric), flag(h.Solution, solutionFlag)|flag(h.Grid, gridFlag))
+	dst = append(dst, byte(h.Metric), flag(h.Solution, solutionFlag)|flag(h.Grid, gridFlag)|flag(h.OmitKey, omitKeyFlag))
 	dst = binary.AppendUvarint(dst, uint64(h.TimeLimit))
 	dst = binary.AppendUvarint(dst, uint64(h.First))
 	return binary.AppendUvarint(dst, uint64(h.Count))
@@ -54,7 +56,7 @@ func (h Header) append(dst []byte) []byte {
 func (d *decoder) header() Header {
 	metric, flags := puzzle.Metric(d.byte()), d.byte()
 	h := Header{
-		Options: Options{metric, time.Duration(d.int()), flags&solutionFlag != 0, flags&gridFlag != 0},
+		Options: Options{metric, time.Duration(d.int()), flags&solutionFlag != 0, flags&gridFlag != 0, flags&omitKeyFlag != 0},
 		First:   d.int(),
 		Count:   d.int(),
 	}

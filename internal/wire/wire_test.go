@@ -66,6 +66,20 @@ func TestEntriesComeBackInResults(t *testing.T) {
 	}
 }
 
+func TestKeysCanBeLeftOut(t *testing.T) {
+	w := NewResultsWriter(Header{Options: Options{OmitKey: true}, First: 1, Count: 2})
+	w.Add(&Item{}, &outcomes[0])
+	w.Add(&Item{}, &outcomes[2])
+	var got []puzzle.Result
+	err := ReadResults(w.Bytes(), func(r *puzzle.Result) error {
+		got = append(got, *r)
+		return nil
+	})
+	if err != nil || got[0].Key != (puzzle.Key{}) || got[0].Solution != "R" || got[1].Error != "too hard" {
+		t.Errorf("got %+v, %v", got, err)
+	}
+}
+
 func TestCutOrExtendedMessagesAreMalformed(t *testing.T) {
 	chunk, results := sample(t)
 	for name, c := range map[string]struct {
