@@ -24,10 +24,10 @@ type console struct {
 	progress       *report.Progress
 	began          time.Time
 
-	summary            report.Summary
-	cached, unanswered int
-	total              int
-	totalFinal         bool
+	summary    report.Summary
+	unanswered int
+	total      int
+	totalFinal bool
 }
 
 func newConsole() *console {
@@ -56,9 +56,6 @@ type followed struct {
 
 func (f followed) Write(result *puzzle.Result) error {
 	f.summary.Add(result)
-	if result.Cached {
-		f.cached++
-	}
 	if f.explain && result.Error != "" {
 		f.explainCause(result.Origin, result.Status, result.Error)
 	}
@@ -66,7 +63,7 @@ func (f followed) Write(result *puzzle.Result) error {
 }
 
 func (f followed) Flush() error {
-	f.progress.Update(f.summary.Total(), f.cached, f.total, f.totalFinal)
+	f.progress.Update(f.summary.Total(), f.summary.Cached(), f.total, f.totalFinal)
 	return f.Sink.Flush()
 }
 

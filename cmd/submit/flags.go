@@ -6,7 +6,6 @@ import (
 	"os"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/urfave/cli/v3"
 
@@ -64,7 +63,7 @@ func (s *submit) prepare(ctx context.Context, command *cli.Command) (context.Con
 		}
 	}
 	var err error
-	if s.options.TimeLimit, err = time.ParseDuration(command.String("time-limit")); err != nil || s.options.TimeLimit <= 0 {
+	if s.options.TimeLimit, err = batch.ParseTimeLimit(command.String("time-limit")); err != nil {
 		return ctx, app.Usagef("--time-limit must be a number above 0 with its unit, such as 500ms, 5s or 10m")
 	}
 	s.options.Solution = s.output.Solution

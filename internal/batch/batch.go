@@ -5,6 +5,7 @@ package batch
 
 import (
 	"context"
+	"fmt"
 	"log/slog"
 	"time"
 
@@ -14,6 +15,15 @@ import (
 
 // DefaultTimeLimit is the time limit of a puzzle, unless the user sets another.
 const DefaultTimeLimit = 30 * time.Second
+
+// ParseTimeLimit parses a time limit as a user wrote it.
+func ParseTimeLimit(text string) (time.Duration, error) {
+	limit, err := time.ParseDuration(text)
+	if err != nil || limit <= 0 {
+		return 0, fmt.Errorf("%q is not a duration above 0, such as 500ms or 10m", text)
+	}
+	return limit, nil
+}
 
 // cleanupTimeout bounds the wait for the server when a job is being deleted.
 // A job that is left behind expires.

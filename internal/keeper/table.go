@@ -8,8 +8,8 @@ import (
 	"pushbox/internal/puzzle"
 )
 
-// A table holds answers in memory, in a third of a map's space and with nothing
-// for the garbage collector to scan. The zero table is empty.
+// A table holds answers in memory, in two flat slices with nothing for the
+// garbage collector to scan. The zero table is empty.
 type table struct {
 	entries puzzle.AnswerList
 	// A slot is 0, or a key's first 32 bits over 1 + its offset in entries.

@@ -63,7 +63,7 @@ func Connect(ctx context.Context, config Config) (*Queue, error) {
 func (q *Queue) dial(ctx context.Context, config Config) (err error) {
 	options := append(q.handlers(config.Local != nil), config.options()...)
 	for patience := q.newPatience(); ; {
-		q.conn, err = nats.Connect(config.Servers.urls(), options...)
+		q.conn, err = nats.Connect(config.Servers.String(), options...)
 		switch {
 		case err == nil:
 			return nil

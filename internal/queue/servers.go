@@ -44,12 +44,10 @@ func ParseServers(text string) (Servers, error) {
 }
 
 // String lists the addresses, without the login.
-func (s Servers) String() string { return s.urls() }
+func (s Servers) String() string { return strings.Join(s.addresses, ",") }
 
 // GoString keeps the login out of %#v too.
-func (s Servers) GoString() string { return s.urls() }
-
-func (s Servers) urls() string { return strings.Join(s.addresses, ",") }
+func (s Servers) GoString() string { return s.String() }
 
 func (s Servers) login() nats.Option {
 	if user, password, found := strings.Cut(s.secret, ":"); found {

@@ -44,6 +44,9 @@ func (s *Summary) Add(r *puzzle.Result) {
 // Total returns the number of results added.
 func (s *Summary) Total() int { return sum(s.statuses[:]) }
 
+// Cached returns how many of them came from the cache.
+func (s *Summary) Cached() int { return s.cached }
+
 // AllAnswered reports whether every puzzle was solved or proved unsolvable.
 func (s *Summary) AllAnswered() bool {
 	return s.statuses[puzzle.Solved]+s.statuses[puzzle.Unsolvable] == s.Total()

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"pushbox/internal/batch"
 	"pushbox/internal/levels"
@@ -58,7 +57,7 @@ func (p *params) set(name, value string) (err error) {
 	case "metric":
 		p.options.Metric, err = puzzle.ParseMetric(value)
 	case "time_limit":
-		p.options.TimeLimit, err = parseTimeLimit(value)
+		p.options.TimeLimit, err = batch.ParseTimeLimit(value)
 	case "solution":
 		p.options.Solution, err = parseSwitch(value)
 	case "grid":
@@ -67,14 +66,6 @@ func (p *params) set(name, value string) (err error) {
 		p.notation, err = puzzle.ParseNotation(value)
 	}
 	return err
-}
-
-func parseTimeLimit(text string) (time.Duration, error) {
-	limit, err := time.ParseDuration(text)
-	if err != nil || limit <= 0 {
-		return 0, fmt.Errorf("%q is not a duration above 0, such as 500ms or 10m", text)
-	}
-	return limit, nil
 }
 
 func parseSwitch(text string) (bool, error) {
