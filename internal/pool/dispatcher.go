@@ -119,7 +119,7 @@ func (d *dispatcher) remove(gone func(*job) bool) {
 // next waits for a chunk, and returns it with its job's context. It returns nil
 // once the dispatcher's context has ended.
 func (d *dispatcher) next() (context.Context, *queue.Delivery) {
-	// A fetch that is cut short strands its chunk for AckWait, so one may finish.
+	// A fetch may finish, since an exiting process could not hand back its chunk later.
 	fetching, cancel := queue.Grace(d.ctx, 250*time.Millisecond)
 	defer cancel()
 	for d.ctx.Err() == nil {
