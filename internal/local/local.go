@@ -108,7 +108,7 @@ func (h *Hub) elect() error {
 	won, err := h.lock.TryLock()
 	if won {
 		if err = h.host(); err != nil {
-			err = errors.Join(err, h.lock.Unlock())
+			err = h.resign(err)
 		}
 	}
 	if err != nil {
@@ -139,13 +139,9 @@ func (h *Hub) host() error {
 	}
 	stop, err := h.config.OnHost(endpoint, h.joined)
 	if err != nil {
-		shutdown()
-		return err
+		return errors.Join(err, shutdown())
 	}
-	stopHost := func() error {
-		defer shutdown()
-		return stop()
-	}
+	stopHost := func() error { return errors.Join(stop(), shutdown()) }
 	text, err := json.Marshal(endpoint)
 	if err == nil {
 		err = os.WriteFile(h.endpointPath(), text, 0o600)
@@ -155,6 +151,14 @@ func (h *Hub) host() error {
 	}
 	h.endpoint, h.stopHost = endpoint, stopHost
 	return nil
+}
+
+// resign lets another process host, once this one has stopped with err.
+func (h *Hub) resign(err error) error {
+	if errors.As(err, new(stillRunning)) {
+		return err
+	}
+	return errors.Join(err, h.lock.Unlock())
 }
 
 // Token returns the token of the server that was dialled last.
@@ -187,7 +191,7 @@ func (h *Hub) Close() error {
 	if h.stopHost == nil {
 		return nil
 	}
-	err := errors.Join(os.Remove(h.endpointPath()), h.stopHost(), h.lock.Unlock())
+	err := h.resign(errors.Join(os.Remove(h.endpointPath()), h.stopHost()))
 	h.stopHost = nil
 	return err
 }

@@ -13,9 +13,15 @@ import (
 	"github.com/nats-io/nats-server/v2/server"
 )
 
+const fullDiskAdvice = "free some disk space, and run again"
+
+// A stillRunning is the error of a server that only the end of the process will
+// stop. Until then, no other may open its store.
+type stillRunning struct{ error }
+
 // startServer starts a server that only this machine can reach, and only with
 // a token. Its store is in the data directory, and syncs every write.
-func startServer(config Config) (endpoint Endpoint, shutdown func(), err error) {
+func startServer(config Config) (endpoint Endpoint, shutdown func() error, err error) {
 	endpoint = Endpoint{Secret: rand.Text(), PID: os.Getpid(), Dir: config.Dir}
 	s, err := server.NewServer(&server.Options{
 		ServerName:         "pushbox",
@@ -34,18 +40,40 @@ func startServer(config Config) (endpoint Endpoint, shutdown func(), err error) 
 	}
 	logger := &serverLogger{config: config}
 	s.SetLogger(logger, false, false)
-	shutdown = func() {
-		s.Shutdown()
-		s.WaitForShutdown()
-	}
 
-	s.Start() // it returns once the server listens, or has failed
+	dog := watchdog{config.Dir}
+	if err := dog.await(s.Start); err != nil { // it returns once the server listens, or has failed
+		return endpoint, nil, stillRunning{err}
+	}
+	shutdown = guard(s, dog, config.OnFailure)
 	if failure := logger.failure.Load(); failure != nil || s.Addr() == nil {
-		shutdown()
-		return endpoint, nil, *cmp.Or(failure, new(errors.New("the embedded server did not start")))
+		return endpoint, nil, errors.Join(*cmp.Or(failure, new(errors.New("the embedded server did not start"))), shutdown())
 	}
 	endpoint.Address, endpoint.inProcess = s.Addr().String(), s.InProcessConn
 	return endpoint, shutdown, nil
+}
+
+// guard calls onStuck if one of a running server's streams gets stuck.
+func guard(s *server.Server, dog watchdog, onStuck func(error)) (shutdown func() error) {
+	stop, verdict := make(chan struct{}), make(chan error, 1)
+	go func() {
+		lockStreams := func() { _, _ = s.Jsz(&server.JSzOptions{Accounts: true, Streams: true}) }
+		err := dog.patrol(lockStreams, stop)
+		if verdict <- err; err != nil {
+			onStuck(err)
+		}
+	}()
+	return func() error {
+		close(stop)
+		err := <-verdict
+		if err == nil {
+			err = dog.await(s.Shutdown)
+		}
+		if err != nil {
+			return stillRunning{err}
+		}
+		return nil
+	}
 }
 
 // A serverLogger passes the server's log on at debug level, and watches it for
@@ -64,7 +92,7 @@ func (l *serverLogger) Fatalf(format string, args ...any) {
 func (l *serverLogger) Errorf(format string, args ...any) {
 	// After these, a stream or all of JetStream refuses writes until a restart.
 	if text := strings.ToLower(format); strings.Contains(text, "critical write error") || strings.Contains(text, "will be disabled") {
-		l.Fatalf(format+"; free some disk space, and run again", args...)
+		l.Fatalf(format+"; "+fullDiskAdvice, args...)
 	}
 	l.Warnf(format, args...)
 }

@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"syscall"
 	"testing"
 )
@@ -91,6 +92,30 @@ func TestLocalDiskFills(t *testing.T) {
 
 	d.free()
 	p.wantCached(append(printed, results().finish()...))
+}
+
+// Here the first write to fail is a purge's, which deadlocks the server.
+func TestLocalDiskFillsDuringAPurge(t *testing.T) {
+	t.Parallel()
+	d := newDisk(t)
+	p := localPool(t, d.dir)
+	results := p.detach(10) // so that the purge cannot just delete a file
+	doomed := p.run(slices.Repeat([]board{endless}, 2000), "--detach")
+	doomed.wantStatus(0)
+	host := p.submit() // it waits for input
+	host.await("host the pool", func() bool {
+		_, err := os.Stat(filepath.Join(d.dir, "host.json"))
+		return err == nil
+	})
+
+	d.fill()
+	cancel := p.submit("cancel", doomed.stdout.lines()[0])
+	d.fillUntil(host, "no space left on device")
+	host.wantStatus(exitFailed)
+
+	d.free()
+	cancel.status()
+	p.wantCached(results().finish())
 }
 
 func TestKeepersDiskFills(t *testing.T) {

@@ -25,7 +25,7 @@ type process struct {
 	struck  bool // the test has ended it on purpose
 }
 
-var crash = regexp.MustCompile(`DATA RACE|panic|fatal error`)
+var crash = regexp.MustCompile(`DATA RACE|panic|fatal error|SIGQUIT`)
 
 // start runs a program until it exits or the test ends.
 func start(t *testing.T, program string, args ...string) *process {
@@ -88,8 +88,17 @@ func (p *process) gone() bool { return closed(p.Exited())() }
 
 func (p *process) status() int {
 	p.t.Helper()
+	defer p.dumpIfStuck()
 	eventually(p.t, p.String()+" to exit", p.gone)
 	return p.Wait()
+}
+
+// dumpIfStuck makes a process that should have exited log where it is waiting.
+func (p *process) dumpIfStuck() {
+	if !p.gone() {
+		p.Signal(syscall.SIGQUIT)
+		p.Wait()
+	}
 }
 
 func (p *process) wantStatus(want int) {
