@@ -18,7 +18,7 @@ type board[S set] struct {
 // rails are the cells with room on both sides, where a box can move that way.
 type rails[S set] struct{ across, along S }
 
-// load sets all of b but what setLive does, and returns p's boxes.
+// load sets all of b but what allow does, and returns p's boxes.
 func (b *board[S]) load(p puzzle.Puzzle) (boxes S) {
 	*b = board[S]{steps: puzzle.Steps(p.Width)}
 	for i, cell := range p.Cells {
@@ -46,16 +46,16 @@ func (b *board[S]) load(p puzzle.Puzzle) (boxes S) {
 	return boxes
 }
 
-// setLive allows only the pushes that end on one of the given cells.
-func (b *board[S]) setLive(live *S) {
-	for d, step := range &b.steps {
-		for i := range words(len(*live)) {
-			b.pushable[d][i] = b.open[d][i] & b.open[d^2][i] & shifted(live, i, -step)
-		}
-		for i := range words(len(*live)) {
-			b.behind[d][i] = shifted(&b.pushable[d], i, -step)
-		}
-	}
+// allow adds one push, of a box on a cell, to those that a search may make.
+func (b *board[S]) allow(from int, d puzzle.Direction) {
+	toggle(&b.pushable[d&3], from)
+	toggle(&b.behind[d&3], from-b.steps[d&3])
+}
+
+// ways returns the directions in which a cell has floor next to it.
+func (b *board[S]) ways(cell int) directions {
+	i := cell >> 6 & (len(b.floor) - 1)
+	return directionsAt(cell, b.open[0][i], b.open[1][i], b.open[2][i], b.open[3][i])
 }
 
 // beside returns word i of the floor that is next to the given cells.

@@ -44,7 +44,7 @@ func (s *layoutSearch[S]) solve(p puzzle.Puzzle, m puzzle.Metric) puzzle.Answer 
 			break
 		}
 		switch l := s.table.at(n.layout); {
-		case l.bound == 0:
+		case n.bound == 0:
 			return s.answer(n)
 		case m.CountsMoves():
 			s.walk(id, n, l)
@@ -71,12 +71,13 @@ func (s *layoutSearch[S]) start(p puzzle.Puzzle, m puzzle.Metric) bool {
 		}
 	}
 	s.symmetries.find(p)
-	id, l, _ := s.table.find(&boxes)
-	if l.bound = s.bounder.bound(s.meter, &boxes); l.bound == hopeless {
+	bound := s.bounder.bound(s.meter, &boxes, p.Player)
+	if bound == hopeless {
 		return false
 	}
+	id, _ := s.table.find(&boxes)
 	root, n := s.queue.add()
-	*n = node{layout: id, rank: l.bound, cell: uint16(p.Player), turn: unturned}
+	*n = node{layout: id, rank: bound, bound: bound, cell: uint16(p.Player), turn: unturned}
 	s.enqueue(root, n, 0)
 	return true
 }
@@ -168,15 +169,18 @@ func (s *layoutSearch[S]) push(id uint32, parent *node, before *layout[S], from 
 	if len(s.symmetries.maps) > 0 {
 		turn = s.symmetries.normalise(&boxes)
 	}
-	layoutID, after, added := s.table.find(&boxes)
-	if added {
-		after.bound = s.bounder.bound(s.meter, &boxes)
+	layoutID, after := s.table.find(&boxes)
+	player := s.symmetries.image(turn, uint16(from))
+	if has(&after.seen, player) {
+		return
 	}
-	if after.bound == hopeless || has(&after.seen, s.symmetries.image(turn, uint16(from))) {
+	bound := s.bounder.bound(s.meter, &boxes, player)
+	if bound == hopeless {
+		toggle(&after.seen, player)
 		return
 	}
 
-	level, rank, rise := s.queue.level, after.bound, 1+after.bound-before.bound
+	level, rank, rise := s.queue.level, bound, 1+bound-parent.bound
 	if s.metric.CountsPushes() {
 		level += int(rise)
 	}
@@ -185,7 +189,8 @@ func (s *layoutSearch[S]) push(id uint32, parent *node, before *layout[S], from 
 	}
 	child, n := s.queue.add()
 	// A literal would be built on the stack and copied, which stalls the processor.
-	n.layout, n.parent, n.rank, n.cell, n.direction, n.turn = layoutID, id, rank, uint16(from), d, turn
+	n.layout, n.parent, n.rank, n.bound = layoutID, id, rank, bound
+	n.cell, n.direction, n.turn = uint16(from), d, turn
 	s.enqueue(child, n, level)
 }
 

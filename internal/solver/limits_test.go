@@ -15,14 +15,15 @@ import (
 	"pushbox/internal/puzzle"
 )
 
-// endless is unsolvable, since no box can be turned towards the goal at the top,
-// but only a search of every layout would show that.
+// endless is unsolvable, since the player must stand on each goal at the top to
+// fill the other, but only a search of every layout would show that.
 var endless = oracle.Parse(strings.Join([]string{
-	"##.   ######",
-	"#### #######",
+	"#   #   ####",
+	"# #. .# ####",
+	"# ## ## ####",
 	"@           ",
 	" $ $ $ $ $  ",
-	"          $ ",
+	"   $      $ ",
 	" $ $ $ $ $  ",
 	"            ",
 	" . . . . .  ",

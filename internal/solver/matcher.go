@@ -4,20 +4,20 @@ import "math"
 
 // far is the distance to a goal that a box cannot reach. It exceeds any sum of
 // real distances.
-const far = maxLayoutCells * maxLayoutCells
+const far = maxZones * maxLayoutCells * maxLayoutCells
 
 // A matcher pairs boxes with goals so that the sum of their distances is least.
 // It is the Hungarian method, run one box at a time: each goal has a price, and
 // every box holds a goal for which distance plus price is its least.
 type matcher struct {
 	goals     int
-	distances []int32 // by cell, then goal
+	distances []int32 // by stance, then goal
 	pairs     []pair  // by goal
 	routes    []route
 }
 
 type pair struct {
-	box      int32 // its cell, or vacant
+	box      stance // or vacant
 	distance int32
 	price    int64
 }
@@ -33,12 +33,12 @@ type route struct {
 
 const direct = -1
 
-func (m *matcher) row(cell int) []int32 { return m.distances[cell*m.goals:][:m.goals] }
+func (m *matcher) row(box stance) []int32 { return m.distances[int(box)*m.goals:][:m.goals] }
 
 // reset removes every box, and makes every distance far.
-func (m *matcher) reset(meter *meter, cells, goals int) bool {
+func (m *matcher) reset(meter *meter, stances, goals int) bool {
 	m.goals = goals
-	if !resize(meter, &m.distances, cells*goals) || !resize(meter, &m.pairs, goals) || !resize(meter, &m.routes, goals) {
+	if !resize(meter, &m.distances, stances*goals) || !resize(meter, &m.pairs, goals) || !resize(meter, &m.routes, goals) {
 		return false
 	}
 	for i := range m.distances {
@@ -58,17 +58,8 @@ func (m *matcher) total() (sum int64) {
 	return sum
 }
 
-func (m *matcher) remove(box int) {
-	for i := range m.pairs {
-		if m.pairs[i].box == int32(box) {
-			m.pairs[i].box = vacant
-			return
-		}
-	}
-}
-
 // add pairs one more box, along the shortest route that ends on a vacant goal.
-func (m *matcher) add(box int) {
+func (m *matcher) add(box stance) {
 	// Prices only rise, but stay near each other, so lengths are kept relative.
 	base := m.pairs[0].price
 	for goal, distance := range m.row(box) {
@@ -83,11 +74,11 @@ func (m *matcher) add(box int) {
 		m.pairs[r.goal].price += m.routes[last].length - r.length
 	}
 	for i := int32(last); i != direct; i = m.routes[i].via {
-		r, taker := m.routes[i], int32(box)
+		r, taker := m.routes[i], box
 		if r.via != direct {
 			taker = m.pairs[m.routes[r.via].goal].box
 		}
-		m.pairs[r.goal].box, m.pairs[r.goal].distance = taker, m.row(int(taker))[r.goal]
+		m.pairs[r.goal].box, m.pairs[r.goal].distance = taker, m.row(taker)[r.goal]
 	}
 }
 
@@ -106,7 +97,7 @@ func (m *matcher) settle(n int) {
 // relax shortens the routes after n by letting the box at the end of n move on.
 func (m *matcher) relax(n int) {
 	held := m.pairs[m.routes[n].goal]
-	row, base := m.row(int(held.box)), m.routes[n].length-int64(held.distance)-held.price
+	row, base := m.row(held.box), m.routes[n].length-int64(held.distance)-held.price
 	later := m.routes[n+1:]
 	for i, r := range later {
 		if length := base + int64(row[r.goal]) + m.pairs[r.goal].price; length < r.length {

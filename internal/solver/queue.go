@@ -8,6 +8,7 @@ type node struct {
 	parent    uint32 // 0 for the start
 	next      uint32 // in its list of the queue
 	rank      int32
+	bound     int32  // on the pushes still needed
 	cell      uint16 // where the box stood, and the player now does
 	direction puzzle.Direction
 	turn      int8 // the symmetry that was applied after the push

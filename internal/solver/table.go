@@ -3,8 +3,7 @@ package solver
 // A layout is one placing of all the boxes.
 type layout[S set] struct {
 	boxes S
-	seen  S     // where the player has stood
-	bound int32 // on the pushes still needed, or hopeless
+	seen  S // where the player has stood, or could not win from
 }
 
 // A table numbers the layouts of a search from 1, and finds them by their boxes.
@@ -59,9 +58,8 @@ func (t *table[S]) reindex(m *meter, slots int) bool {
 	return true
 }
 
-// find returns the layout with these boxes, adding it if it is new. The caller
-// must then set its bound.
-func (t *table[S]) find(boxes *S) (id uint32, l *layout[S], added bool) {
+// find returns the layout with these boxes, adding it if it is new.
+func (t *table[S]) find(boxes *S) (id uint32, l *layout[S]) {
 	h := hash(boxes)
 	for i := h; ; i++ {
 		slot := t.slots.at(i & t.mask)
@@ -69,10 +67,10 @@ func (t *table[S]) find(boxes *S) (id uint32, l *layout[S], added bool) {
 			t.count++
 			*slot, l = h&^t.mask|t.count, t.at(t.count)
 			l.boxes, l.seen = *boxes, *new(S)
-			return t.count, l, true
+			return t.count, l
 		}
 		if id = *slot ^ h&^t.mask; id <= t.mask && t.at(id).boxes == *boxes {
-			return id, t.at(id), false
+			return id, t.at(id)
 		}
 	}
 }
