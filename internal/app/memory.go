@@ -20,8 +20,14 @@ var machineMemory = sync.OnceValue(func() int64 {
 	return int64(total)
 })
 
-// tuneRuntime makes the garbage collector work harder near the machine's limit.
+// ballast is never touched, so it takes no RAM. The garbage collector counts it
+// all the same, and so leaves a short run alone.
+var ballast []byte
+
+// tuneRuntime makes the garbage collector idle while the heap is small, and work
+// harder near the machine's limit.
 func tuneRuntime() {
+	ballast = make([]byte, 16<<20)
 	if os.Getenv("GOMEMLIMIT") == "" {
 		debug.SetMemoryLimit(machineMemory() / 10 * 9)
 	}

@@ -38,7 +38,7 @@ func searchTime(metric puzzle.Metric) estimator {
 		for i := 0; i < min(tally.Boxes, tally.Floor-tally.Boxes) && layouts < hard; i++ {
 			layouts *= float64(tally.Floor-i) / float64(i+1)
 		}
-		nanoseconds := layouts * (1 + layouts/250e3) * 1.5
+		nanoseconds := layouts * (1 + layouts/250e3) * 0.75
 		if metric.CountsMoves() {
 			nanoseconds *= max(10, float64(tally.Floor)/4)
 		}

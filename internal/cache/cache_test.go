@@ -97,6 +97,31 @@ func filled(t *testing.T, m model) (dir string, id ID) {
 	return dir, id
 }
 
+func TestGetTakesKeysInAnyOrder(t *testing.T) {
+	r := rand.New(rand.NewPCG(2, 2))
+	held := randomModel(r, 20_000)
+	twin := held.keys()[7]
+	twin[puzzle.KeySize-1]++ // it shares its prefix
+	held[twin], held[puzzle.Key(lastBound)] = puzzle.PackedAnswer{1}, puzzle.PackedAnswer{2}
+	dir, _ := filled(t, held)
+	c := open(t, dir)
+	defer c.Close()
+
+	all := slices.Concat(held.keys(), held.keys(), randomModel(r, 20_000).keys())
+	for _, count := range []int{2, 50, 500, len(all)} {
+		r.Shuffle(len(all), func(i, j int) { all[i], all[j] = all[j], all[i] })
+		for _, keys := range [][]puzzle.Key{all[:count], slices.SortedFunc(slices.Values(all[:count]), puzzle.Key.Compare)} {
+			answers := make([]puzzle.PackedAnswer, count)
+			must(t, c.Get(keys, answers))
+			for i, key := range keys {
+				if !bytes.Equal(answers[i], held[key]) {
+					t.Fatalf("among %d keys, %v has answer %v, want %v", count, key, answers[i], held[key])
+				}
+			}
+		}
+	}
+}
+
 func TestCacheHoldsWhatWasPut(t *testing.T) {
 	r, dir := rand.New(rand.NewPCG(1, 1)), t.TempDir()
 	all := model{{}: {1}, puzzle.Key(lastBound): {2}}

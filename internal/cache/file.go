@@ -150,16 +150,17 @@ func (f *file) create(tx *bolt.Tx) error {
 func (f *file) get(keys []puzzle.Key, answers []puzzle.PackedAnswer) error {
 	return f.view(func(blocks *bolt.Cursor) error {
 		var copies []byte
+		finder := newFinder(blocks, f.answers.Load())
 		for i := range keys {
 			if len(answers[i]) > 0 {
 				continue
 			}
-			block, err := unseal(blocks.Seek(keys[i][:]))
+			block, err := finder.block(&keys[i])
 			if err != nil {
 				return err
 			}
 			start := len(copies)
-			copies = append(copies, puzzle.AnswerList(block).Find(keys[i])...)
+			copies = append(copies, block.Find(keys[i])...)
 			answers[i] = copies[start:]
 		}
 		return nil
