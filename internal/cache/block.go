@@ -40,14 +40,7 @@ func unseal(key, value []byte) ([]byte, error) {
 // cutAfter splits a sorted list after its last key that is at most bound, or
 // after its first entry to end past maxBytes.
 func cutAfter(list puzzle.AnswerList, bound puzzle.Key, maxBytes int) (head, tail puzzle.AnswerList) {
-	for tail = list; len(tail) > 0 && len(list)-len(tail) < maxBytes; {
-		key, _, rest := tail.Cut()
-		if key.Compare(bound) > 0 {
-			break
-		}
-		tail = rest
-	}
-	return list[:len(list)-len(tail)], tail
+	return list.Split(func(key puzzle.Key, start, _ int) bool { return start < maxBytes && key.Compare(bound) <= 0 })
 }
 
 // appendMerged appends the union of two sorted lists, and counts the entries
@@ -76,12 +69,12 @@ func appendMerged(dst, old, fresh puzzle.AnswerList) (merged puzzle.AnswerList, 
 // its last key too.
 func cutBlock(list puzzle.AnswerList) (block, rest puzzle.AnswerList, last puzzle.Key) {
 	blocks := (len(list) + blockSize - 1) / blockSize
-	for rest = list; len(rest) > 0 && len(list)-len(rest) < len(list)/blocks; {
-		key, _, next := rest.Cut()
-		if len(rest) < len(list) && len(list)-len(next) > blockSize {
-			break
+	block, rest = list.Split(func(key puzzle.Key, start, end int) bool {
+		if start > 0 && (start >= len(list)/blocks || end > blockSize) {
+			return false
 		}
-		last, rest = key, next
-	}
-	return list[:len(list)-len(rest)], rest, last
+		last = key
+		return true
+	})
+	return block, rest, last
 }

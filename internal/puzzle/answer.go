@@ -142,6 +142,19 @@ func (l AnswerList) Cut() (key Key, answer PackedAnswer, rest AnswerList) {
 	return Key(l), PackedAnswer(l[KeySize+n : end : end]), l[end:]
 }
 
+// Split returns l's entries for as long as take accepts them, and the rest. take
+// is given each entry's key, and the offsets at which the entry starts and ends.
+func (l AnswerList) Split(take func(key Key, start, end int) bool) (head, tail AnswerList) {
+	for tail = l; len(tail) > 0; {
+		key, _, rest := tail.Cut()
+		if !take(key, len(l)-len(tail), len(l)-len(rest)) {
+			break
+		}
+		tail = rest
+	}
+	return l[:len(l)-len(tail)], tail
+}
+
 // Find returns key's answer in l, which must be sorted, or nil.
 func (l AnswerList) Find(key Key) PackedAnswer {
 	for prefix := key.Prefix(); len(l) > KeySize; {

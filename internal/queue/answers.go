@@ -20,12 +20,9 @@ var ErrAnswersDropped = errors.New("the queue of new answers is full, and no kee
 func (q *Queue) StoreAnswers(ctx context.Context, answers puzzle.AnswerList) (err error) {
 	// Parts would escape the stream's bound, so only a huge answer may need them.
 	for size := q.maxPayload(); len(answers) > size && err == nil; {
-		_, _, rest := answers.Cut()
-		for _, _, next := rest.Cut(); len(answers)-len(next) <= size; _, _, next = rest.Cut() {
-			rest = next
-		}
-		err = q.storeAnswers(ctx, answers[:len(answers)-len(rest)])
-		answers = rest
+		var some puzzle.AnswerList
+		some, answers = answers.Split(func(_ puzzle.Key, start, end int) bool { return start == 0 || end <= size })
+		err = q.storeAnswers(ctx, some)
 	}
 	if err != nil || len(answers) == 0 {
 		return err
