@@ -10,9 +10,6 @@ import (
 	"math"
 	"strconv"
 	"strings"
-
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 )
 
 // An Attempt is someone's try at a puzzle, which it picks by index, by name, or
@@ -25,10 +22,10 @@ type Attempt struct {
 	Problem string // why the line is not an attempt; empty if it is one
 }
 
-// ReadAttempts reads JSON Lines. Every line that is not blank gives an Attempt,
-// so the only errors are r's own.
+// ReadAttempts reads JSON Lines in UTF-8. Every line that is not blank gives an
+// Attempt, so the only errors are r's own.
 func ReadAttempts(r io.Reader) ([]Attempt, error) {
-	lines := bufio.NewScanner(transform.NewReader(r, unicode.BOMOverride(transform.Nop)))
+	lines := bufio.NewScanner(r)
 	lines.Buffer(nil, math.MaxInt)
 	var attempts []Attempt
 	for number := 1; lines.Scan(); number++ {
@@ -47,7 +44,7 @@ func ReadAttempts(r io.Reader) ([]Attempt, error) {
 
 // decode fills in as much of a as line gives before its first fault.
 func (a *Attempt) decode(line []byte) (err error) {
-	var fields struct{ Index, Name, Moves *json.RawMessage } // nil if absent or null
+	var fields struct{ Index, Name, Moves, Solution *json.RawMessage } // nil if absent or null
 	if line[0] != '{' {
 		return errors.New("the line is not a JSON object")
 	}
@@ -65,6 +62,9 @@ func (a *Attempt) decode(line []byte) (err error) {
 			return err
 		}
 	}
+	if fields.Solution != nil && (fields.Moves == nil || isNumber(*fields.Moves)) {
+		fields.Moves = fields.Solution // as in a record of results, where "moves" is their count
+	}
 	switch {
 	case a.Index == 0 && a.Name == "":
 		return errors.New(`no "name" or "index"`)
@@ -75,9 +75,13 @@ func (a *Attempt) decode(line []byte) (err error) {
 	return err
 }
 
+func isNumber(value json.RawMessage) bool {
+	return value[0] == '-' || '0' <= value[0] && value[0] <= '9'
+}
+
 // scalar returns the text of a JSON string, or every digit of a JSON number.
 func scalar(value json.RawMessage) (text string, ok bool) {
-	if first := value[0]; first == '-' || '0' <= first && first <= '9' {
+	if isNumber(value) {
 		return string(value), true
 	}
 	ok = value[0] == '"' && json.Unmarshal(value, &text) == nil

@@ -6,8 +6,6 @@ import (
 	"strings"
 	"testing"
 	"testing/iotest"
-
-	"golang.org/x/text/encoding/unicode"
 )
 
 var attemptLines = map[string]Attempt{
@@ -15,6 +13,8 @@ var attemptLines = map[string]Attempt{
 	`{"name":12345678901234567890123,"moves":[4,1]}`: {Name: "12345678901234567890123", Moves: "4,1"},
 	`{"index":3.0,"name":null,"moves":["Up","Up"]}`:  {Index: 3, Moves: "Up,Up"},
 	`{"index":"3","moves":[]}`:                       {Index: 3},
+	`{"index":1,"moves":2,"solution":"rR"}`:          {Index: 1, Moves: "rR"},
+	`{"index":1,"moves":"u","solution":"rR"}`:        {Index: 1, Moves: "u"},
 	`{"index":0,"moves":"r"}`:                        {Problem: `"index" must be a whole number, counting from 1`},
 	`{"name":["a"],"moves":"r"}`:                     {Problem: `"name" must be a string or a number`},
 	`{"moves":"r"}`:                                  {Problem: `no "name" or "index"`},
@@ -43,18 +43,11 @@ func TestReadAttempts(t *testing.T) {
 	}
 }
 
-func TestReadAttemptsAsEditorsSaveThem(t *testing.T) {
+func TestReadAttemptsTakesLongLinesAndSkipsBlankOnes(t *testing.T) {
 	long := strings.Repeat("r", 200_000)
 	text := "{\"index\":1,\"moves\":\"u\"}\r\n \r\n{\"name\":\"é\",\"moves\":\"" + long + "\"}"
-	utf16, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(text)
-	if err != nil {
-		t.Fatal(err)
-	}
-	want := []Attempt{{Line: 1, Index: 1, Moves: "u"}, {Line: 3, Name: "é", Moves: long}}
-	for name, saved := range map[string]string{"UTF-8": text, "UTF-8 with a mark": "\ufeff" + text, "UTF-16": utf16} {
-		if !slices.Equal(mustRead(t, saved), want) {
-			t.Errorf("%s was misread", name)
-		}
+	if !slices.Equal(mustRead(t, text), []Attempt{{Line: 1, Index: 1, Moves: "u"}, {Line: 3, Name: "é", Moves: long}}) {
+		t.Error("they were misread")
 	}
 }
 
