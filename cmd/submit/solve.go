@@ -23,6 +23,9 @@ func (s *submit) solve(ctx context.Context, command *cli.Command) error {
 		s.console.log.Warn("--notation sets how moves are written; add --solution to get them")
 	}
 	if command.Bool("detach") {
+		if command.IsSet("output") || command.IsSet("notation") {
+			s.console.log.Warn("--detach prints only the job's id; give --output and --notation to `submit results`")
+		}
 		return s.detach(ctx, source)
 	}
 	return s.printResults(ctx, source, func(ctx context.Context, node *app.Node, client batch.Client, source puzzle.Source, sink puzzle.Sink) error {

@@ -3,6 +3,7 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,6 +11,7 @@ import (
 	"os/signal"
 	"runtime/debug"
 	"runtime/pprof"
+	"slices"
 	"strings"
 	"syscall"
 
@@ -61,11 +63,21 @@ func Main(command *cli.Command) {
 	command.HideHelpCommand = true
 	command.ExitErrHandler = func(context.Context, *cli.Command, error) {} // exitStatus decides
 	for _, c := range append(command.Commands, command) {
-		c.OnUsageError = func(_ context.Context, _ *cli.Command, err error, _ bool) error { return usageError{err} }
+		c.OnUsageError = misused
 	}
 	ctx := watchSignals()
 	err := profiled(os.Getenv("PUSHBOX_CPU_PROFILE"), func() error { return command.Run(ctx, os.Args) })
 	os.Exit(exitStatus(ctx, command.Name, err))
+}
+
+// misused marks a mistake in the flags, and names the flag that may have been meant.
+func misused(_ context.Context, command *cli.Command, err error, _ bool) error {
+	name, unknown := strings.CutPrefix(err.Error(), "flag provided but not defined: -")
+	if !unknown {
+		return usageError{err}
+	}
+	flags := slices.Concat(command.VisibleFlags(), command.VisiblePersistentFlags())
+	return Usagef("there is no flag --%s here; the nearest is %s", name, cmp.Or(cli.SuggestFlag(flags, name, false), "--help"))
 }
 
 // profiled runs run, and writes its CPU profile to path unless that is empty.

@@ -3,6 +3,7 @@ package keeper
 import (
 	"context"
 	"errors"
+	"fmt"
 	"time"
 
 	"pushbox/internal/cache"
@@ -25,6 +26,8 @@ func Backup(ctx context.Context, q *queue.Queue, path string) (int64, error) {
 	page, err := q.Scan(ctx, backupPatience, nil)
 	if err != nil {
 		return 0, err
+	} else if page.Total == 0 { // most likely a mistyped --data, and it must not pass for a backup
+		return 0, fmt.Errorf("%s has no answers to back up: check --data or --nats", q.Name())
 	}
 	first := page
 	return cache.WriteCopy(path, cache.ID(first.Cache), func(yield func(puzzle.AnswerList, error) bool) {

@@ -103,7 +103,7 @@ func (r *recordReader) finish() error {
 }
 
 func (r *recordReader) errNoGrid() error {
-	return fmt.Errorf("there is no field %q; name the grid's field with --grid-field", r.opts.gridField())
+	return fmt.Errorf("the field %q is missing or null; name the grid's field with --grid-field", r.opts.gridField())
 }
 
 // lacksName warns, once, that the field which --id-field names is missing.

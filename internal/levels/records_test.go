@@ -26,7 +26,7 @@ func TestJSON(t *testing.T) {
 		{name: "no such id", text: one + one, opts: Options{IDField: "key"}, want: []item{{1, "", oneGrid}, {2, "", oneGrid}}, warning: "--id-field"},
 		{name: "no such grid", text: `{"board":"SBT"}`, err: "--grid-field"},
 		{name: "none of many", text: strings.Repeat(`{"board":"SBT"}`, 2*maxGridless), err: "--grid-field"},
-		{name: "first lacks a grid", text: "{\"id\":1}\n" + one, want: []item{{1, "1", `!no field "grid"`}, {2, "", oneGrid}}},
+		{name: "first lacks a grid", text: "{\"id\":1}\n" + one, want: []item{{1, "1", `!field "grid" is missing`}, {2, "", oneGrid}}},
 		{name: "bare matrix", text: "[[4,2,3,0],[0,0,0,0]]", err: "--format hdu or --format pcgrl"},
 		{name: "as hdu", text: "[[4,2,3,0],[0,0,0,0]]", opts: Options{Format: "hdu"}, want: []item{{1, "", "@$. /    "}}},
 		{name: "as pcgrl", text: "[[4,2,3,0],[0,0,0,0]]", opts: Options{Format: "pcgrl"}, want: []item{{1, "", ".@$ /    "}}},
