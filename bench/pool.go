@@ -155,4 +155,20 @@ func (b *bench) recovery() {
 		pool := "--data=" + b.tempDir()
 		return b.stall(b.worker(pool), pool)
 	}))
+	report("from cancel until the thread has solved another job", 1, b.worst(5*b.rounds, b.cancelSearch))
+}
+
+// cancelSearch cancels the job that holds a pool's only thread, and times that
+// together with a job that needs the thread.
+func (b *bench) cancelSearch() timing {
+	pool, path := b.server(), filepath.Join(b.tempDir(), "endless.sok")
+	check(os.WriteFile(path, []byte(testbed.Endless), 0o600))
+	b.worker(pool, "--threads", "1")
+	id := lines(b.submit("--detach", path, pool).output)[0]
+	for b.status(pool).Workers[0].Busy == 0 {
+		time.Sleep(10 * time.Millisecond)
+	}
+	next := b.generate(b.tempDir(), hdu, 1, random(8, 0.2))
+	cancel := b.submit("cancel", id, pool)
+	return timing{elapsed: cancel.elapsed + next.verify(b.submit(next.path, pool), puzzle.Pushes).elapsed}
 }

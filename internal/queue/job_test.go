@@ -191,3 +191,23 @@ func TestUnknownJobNamesThePool(t *testing.T) {
 		}
 	}
 }
+
+func TestChunkOfAnAbandonedFetchIsHandedBack(t *testing.T) {
+	q := newQueue(t)
+	id := queued(t, q, Job{State: Running}, "first", "second")
+	feed := q.Feed(id)
+	must(feed.Next(t.Context())) // which finds the consumer
+
+	returned := make(chan struct{}, 1)
+	defer must(q.Listen(id, ChunkQueued, func(JobID) { returned <- struct{}{} }))()
+	abandoned, cancel := context.WithCancel(t.Context())
+	cancel()
+	if delivery, _ := feed.Next(abandoned); delivery != nil {
+		t.Skip("the chunk arrived before the fetch could be given up")
+	}
+	select {
+	case <-returned:
+	case <-time.After(time.Minute):
+		t.Error("the chunk was not handed back")
+	}
+}

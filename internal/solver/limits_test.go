@@ -89,6 +89,32 @@ func TestCancel(t *testing.T) {
 	})
 }
 
+// A hookedContext calls its hook whenever a search looks at it.
+type hookedContext struct {
+	context.Context
+	hook func()
+}
+
+func (c hookedContext) Err() error {
+	c.hook()
+	return c.Context.Err()
+}
+
+func TestPanicReturnsTheSearchesMemory(t *testing.T) {
+	s := newSolver()
+	defer func() {
+		if recover() == nil {
+			t.Error("the search never drew on the budget")
+		}
+		expectRecovery(t, s)
+	}()
+	_, _ = s.Solve(hookedContext{t.Context(), func() {
+		if s.meter.budget.sum > 0 {
+			panic("in mid-search")
+		}
+	}}, endless, puzzle.Pushes, ample)
+}
+
 // Wherever an allocation is refused, the result is an error or the right answer.
 func TestRunningOutAnywhere(t *testing.T) {
 	r := seeded()

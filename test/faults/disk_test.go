@@ -10,6 +10,8 @@ import (
 	"slices"
 	"syscall"
 	"testing"
+
+	"pushbox/internal/testbed"
 )
 
 // A disk is a small file system that a test can fill.
@@ -100,7 +102,7 @@ func TestLocalDiskFillsDuringAPurge(t *testing.T) {
 	d := newDisk(t)
 	p := localPool(t, d.dir)
 	results := p.detach(10) // so that the purge cannot just delete a file
-	doomed := p.run(slices.Repeat([]board{endless}, 2000), "--detach")
+	doomed := p.run(slices.Repeat([]board{testbed.Endless}, 2000), "--detach")
 	doomed.wantStatus(0)
 	host := p.submit() // it waits for input
 	host.await("host the pool", func() bool {

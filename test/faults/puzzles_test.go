@@ -19,23 +19,6 @@ import (
 // its workers' hands full with puzzles that the brute force solves at once.
 const ballast = "#******#\n#******#\n########\n"
 
-// endless is a puzzle that holds a thread until its search is stopped.
-const endless = `####################
-#@-----------------#
-#-$-$-$-$-$-$-$-$--#
-#--#-$-#-$-#-$-#---#
-#-$-$-$-$-$-$-$-$--#
-#--#-$-#-$-#-$-#---#
-#-$-$-$-$-$-$-$-$--#
-#------------------#
-#########-##########
-#------------------#
-#--...............-#
-#--...............-#
-#------------------#
-####################
-`
-
 // A board is a puzzle in the sok format.
 type board string
 

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"syscall"
 	"testing"
+
+	"pushbox/internal/testbed"
 )
 
 func TestInterruptCancelsTheJob(t *testing.T) {
@@ -14,7 +16,7 @@ func TestInterruptCancelsTheJob(t *testing.T) {
 	p := outsidePool(t, t.TempDir())
 	worker := p.keeper(t.TempDir())
 	easy := randomBoards(p.random, 20)
-	job := p.run(append(easy, endless), "--time-limit", "1h")
+	job := p.run(append(easy, testbed.Endless), "--time-limit", "1h")
 	job.await("print the easy records", func() bool { return job.stdout.count() == len(easy) })
 	p.awaitWorker(worker, "search", isBusy)
 
@@ -31,7 +33,7 @@ func TestKilledSubmittersJobsExpire(t *testing.T) {
 	t.Parallel()
 	p := outsidePool(t, t.TempDir())
 	worker := p.keeper(t.TempDir())
-	attached, unsealed := p.run([]board{endless}, "--time-limit", "1h"), p.stream("--detach")
+	attached, unsealed := p.run([]board{testbed.Endless}, "--time-limit", "1h"), p.stream("--detach")
 	p.awaitWorker(worker, "search", isBusy)
 	var id string
 	eventually(t, "the detached job to have chunks", func() bool {

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"pushbox/internal/batch"
+	"pushbox/internal/testbed"
 )
 
 func isBusy(worker batch.WorkerInfo) bool { return worker.Busy > 0 }
@@ -62,7 +63,7 @@ func TestStoppedWorkerHandsBackItsChunk(t *testing.T) {
 	data := t.TempDir()
 	first := p.keeper(data)
 	boards := p.solve(20)
-	p.run([]board{endless}, "--time-limit", "1h")
+	p.run([]board{testbed.Endless}, "--time-limit", "1h")
 	p.awaitWorker(first, "search", isBusy)
 
 	returned := p.watchReturns()
