@@ -14,7 +14,11 @@ import (
 	"golang.org/x/time/rate"
 )
 
-const oldestServer = "v2.10.0"
+const (
+	oldestServer = "v2.10.0"
+	// A cluster of 2.10.0 drops jobs when its members restart. This one passes the fault tests.
+	oldestCluster = "v2.10.29"
+)
 
 // A Config says how to reach a pool: at Servers, or else through Local.
 type Config struct {
@@ -146,9 +150,13 @@ func (q *Queue) handlers(local bool) []nats.Option {
 }
 
 func (q *Queue) prepare(ctx context.Context) (err error) {
+	oldest := oldestServer
+	if q.conn.ConnectedClusterName() != "" {
+		oldest = oldestCluster
+	}
 	// The version is empty if the connection has dropped again already.
-	if version := "v" + q.conn.ConnectedServerVersion(); version != "v" && semver.Compare(version, oldestServer) < 0 {
-		return fmt.Errorf("%s runs nats-server %s: upgrade it to %s or later", q.name, version, oldestServer)
+	if version := "v" + q.conn.ConnectedServerVersion(); version != "v" && semver.Compare(version, oldest) < 0 {
+		return fmt.Errorf("%s runs nats-server %s: upgrade it to %s or later", q.name, version, oldest)
 	}
 	if q.js, err = jetstream.New(q.conn); err != nil {
 		return err

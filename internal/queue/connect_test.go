@@ -91,6 +91,7 @@ func TestFailuresNameTheCauseButNoSecret(t *testing.T) {
 	guarded := testbed.Server(t, func(o *server.Options) { o.Authorization = "right" }).Addr().String()
 	plain := testbed.Server(t, func(o *server.Options) { o.JetStream = false }).Addr().String()
 	old := fakeServer(t, `{"version":"2.9.25","headers":true,"max_payload":1048576}`)
+	oldCluster := fakeServer(t, `{"version":"2.10.7","cluster":"c","headers":true,"max_payload":1048576}`)
 	stopped := testbed.Server(t)
 	gone := stopped.Addr().String()
 	stopped.Shutdown()
@@ -100,6 +101,7 @@ func TestFailuresNameTheCauseButNoSecret(t *testing.T) {
 		"nats://me:SECRET@" + guarded:              "refused the login",
 		"nats://SECRET@" + plain:                   "has no JetStream",
 		"nats://SECRET@" + old:                     "upgrade it to v2.10.0",
+		"nats://SECRET@" + oldCluster:              "upgrade it to v2.10.29",
 		"nats://SECRET/SECRET@" + gone:             "no NATS server answers at nats://" + gone,
 		"tls://SECRET@" + plain:                    "secure connection not available",
 		"nats://SECRET,SECRET@" + gone:             "share one login",

@@ -125,6 +125,7 @@ func TestOutageDoesNotDeposeTheKeeper(t *testing.T) {
 	store, data, copied := t.TempDir(), t.TempDir(), t.TempDir()
 	p := outsidePool(t, store)
 	keeper := p.keeper(data)
+	p.solve(1)
 	p.submit("backup", cache.Path(copied)).wantStatus(0)
 	rivals := []*process{p.worker("--data", copied), p.worker("--data", t.TempDir())}
 	for _, rival := range rivals {
