@@ -118,8 +118,9 @@ func (b *boardReader) closeBlock(last bool) error {
 	if err := b.release(); err != nil {
 		return err
 	}
+	before := b.decoder.alphabet
 	p, problem := b.decode(last)
-	if problem != nil && !b.isBoard(last) {
+	if problem != nil && (!b.isBoard(last) || b.decoder.alphabet != before && b.headsBoard()) {
 		return b.passOver()
 	}
 	if problem == nil && b.rowInTitle(p) {
@@ -133,6 +134,16 @@ func (b *boardReader) closeBlock(last bool) error {
 	b.above.forget()
 	b.afterSized = false
 	return nil
+}
+
+// headsBoard reports whether the block is one line of letters or digits above a
+// wall, as a title such as "2-3" or "SOS" is.
+func (b *boardReader) headsBoard() bool {
+	if b.block.rows > 1 || b.block.kind == symbolRow {
+		return false
+	}
+	line, _ := b.in.filledLineAt(0)
+	return bytes.HasPrefix(trimSpace(line), []byte("###"))
 }
 
 // rowInTitle reports whether the line directly above the board p is a label and

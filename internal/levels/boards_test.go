@@ -16,6 +16,7 @@ func TestSok(t *testing.T) {
 		{name: "decoration", text: "$ #####\n  #@$.# *\n. #####\n", want: []item{{1, "", "  #####  /  #@$.#  /  #####  "}}},
 		{name: "sealed room", text: "########\n#@$.#$.#\n########\n", want: []item{{1, "", "########/#@$.#$.#/########"}}},
 		{name: "run lengths", text: "7#|#@$2-.#|2(3#)#|\n", want: []item{{1, "", "#######/#@$  .#/#######"}}},
+		{name: "run of no-break spaces", text: "7#\n#@$2\u00a0.#\n7#\n", want: []item{{1, "", "#######/#@$  .#/#######"}}},
 		{name: "nested runs", text: "2(3(#-)#)\n@$.\n", want: []item{{1, "", "# # # ## # # #/@$.           "}}},
 		{name: "runs on lines", text: "5#|\n#@$.#|\n5#\n", want: []item{{1, "", rightGrid}}},
 		{name: "run bomb", text: "999(999(999(999(#))))\n\n" + right, want: []item{{1, "", "!4,194,304"}, {3, "", rightGrid}}},
@@ -36,7 +37,7 @@ func TestTitles(t *testing.T) {
 		{name: "keyed above", text: "Title: A\nAuthor: me\n" + right + "\nTitle: B\n" + left, want: []item{{3, "A", rightGrid}, {8, "B", leftGrid}}},
 		{name: "the collection's", text: "Title: Set\n\n" + right + "\nTitle: One\n", want: []item{{3, "One", rightGrid}}},
 	})
-	for _, title := range []string{"12", "2345", "X", "B", "TEST", "Bob", "# 1", "#12", "## Level 2", "--- Level 1 ---", "1.", "2020 01 05", "grid", "[1]", "<b>", "a = b"} {
+	for _, title := range []string{"12", "2345", "X", "B", "TEST", "Bob", "# 1", "#12", "## Level 2", "--- Level 1 ---", "1.", "2020 01 05", "grid", "[1]", "<b>", "a = b", "2-3", "4x5", "XO", "OOPS", "SOS"} {
 		c := readCase{want: []item{{2, title, rightGrid}, {7, title, leftGrid}}}
 		t.Run(title, func(t *testing.T) { c.check(t, read(t, title+"\n"+right+"\n"+title+"\n"+left, Options{})) })
 	}

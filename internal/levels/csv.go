@@ -2,6 +2,7 @@ package levels
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/csv"
 	"errors"
 	"fmt"
@@ -10,6 +11,8 @@ import (
 	"strings"
 	"unicode"
 )
+
+var errOpenQuote = errors.New("a quoted field has no closing quote")
 
 // A csvLayout is what a header line says about the records under it.
 type csvLayout struct {
@@ -30,7 +33,7 @@ func (r *reader) csvHeader() (layout csvLayout) {
 		if bytes.IndexByte(line, comma) < 0 || bytes.HasPrefix(line, []byte("; ")) { // a sok comment
 			continue
 		}
-		other := csvLayout{comma: rune(comma), padded: comma != '\t' && bytes.Contains(line, []byte{comma, ' '})}
+		other := csvLayout{comma: rune(comma), padded: comma != '\t' && containsUnquoted(line, []byte{comma, ' '})}
 		if other.header, _ = other.newReader(bytes.NewReader(line)).Read(); len(other.header) > len(layout.header) {
 			layout = other
 		}
@@ -39,6 +42,15 @@ func (r *reader) csvHeader() (layout csvLayout) {
 		layout.columns[f] = findColumn(layout.header, names)
 	}
 	return layout
+}
+
+func containsUnquoted(line, text []byte) bool {
+	for i, part := range bytes.Split(line, []byte(`"`)) {
+		if i%2 == 0 && bytes.Contains(part, text) {
+			return true
+		}
+	}
+	return false
 }
 
 // atCSV reports whether this line, of the given layout, is a header. One that
@@ -84,7 +96,7 @@ type csvReader struct {
 	recordReader
 	layout csvLayout
 	cells  [fieldCount][]byte
-	taken  int // bytes read for the current record
+	taken  int // bytes of the current record that the parser has; they stay in the input
 }
 
 func (r *reader) readCSV(layout csvLayout) error {
@@ -95,45 +107,102 @@ func (r *reader) readCSV(layout csvLayout) error {
 	if layout.columns[nameField] < 0 {
 		c.lacksName(r.in.line)
 	}
-	header := r.in.line
 	_, next := r.in.lineAt(0)
 	r.in.dropLine(next)
-	return c.readRecords(header)
+	return c.readRecords()
 }
 
 // readRecords reads what follows the header's line.
-func (c *csvReader) readRecords(header int) error {
-	for records := c.layout.newReader(c); ; c.taken = 0 {
+func (c *csvReader) readRecords() error {
+	for records := c.layout.newReader(c); c.in.has(0); c.in.drop(c.taken) {
+		if c.taken = 0; c.in.at(0) == '\n' { // the parser would skip it, and the record's line be wrong
+			c.taken = 1
+			continue
+		}
 		record, err := records.Read()
 		switch bad, malformed := errors.AsType[*csv.ParseError](err); {
 		case err == nil:
-			line, _ := records.FieldPos(0)
-			err = c.addRecord(header+line, record)
+			err = c.addRecord(c.in.line, record)
+		case (errors.Is(err, csv.ErrQuote) || errors.Is(err, errTooLong)) && c.giveBackRecords():
+			err = c.rejectTaken(errOpenQuote)
 		case malformed:
-			err = c.reject(header+bad.StartLine, "", fmt.Errorf("line %d: %w", header+bad.Line, bad.Err))
+			c.takeRestOfField()
+			err = c.rejectTaken(bad.Err)
 		case errors.Is(err, errTooLong):
 			return c.fail(c.in.line, err)
-		default: // the input has ended or failed
+		default: // the input has failed
+			c.in.drop(c.taken)
 			return nil
 		}
 		if err != nil {
 			return err
 		}
 	}
+	return nil
 }
 
-// Read feeds the CSV parser, which would gather a record of any length.
+// Read feeds the CSV parser a line at a time, so that it never has more than
+// its current record.
 func (c *csvReader) Read(p []byte) (int, error) {
-	if c.taken > maxRecord {
-		return 0, errTooLong
+	if !c.in.has(c.taken) {
+		return 0, cmp.Or(c.in.err, errTooLong)
 	}
-	if !c.in.has(0) {
-		return 0, c.in.err
+	text := c.in.window()[c.taken:]
+	text = text[:min(len(text), len(p))]
+	if end := bytes.IndexByte(text, '\n'); end >= 0 {
+		text = text[:end+1]
 	}
-	n := copy(p, c.in.window())
-	c.in.drop(n)
-	c.taken += n
-	return n, nil
+	c.taken += copy(p, text)
+	return len(text), nil
+}
+
+func (c *csvReader) rejectTaken(problem error) error {
+	return c.reject(c.in.line, "", spanning(c.in.line, c.in.window()[:c.taken], problem))
+}
+
+// giveBackRecords reports whether an open quote has swallowed the start of
+// another record. If so, it ends the current one there.
+func (c *csvReader) giveBackRecords() bool {
+	start := 0
+	for line := range bytes.Lines(c.in.window()[:c.taken]) {
+		if start > 0 && c.startsRecord(line) {
+			c.taken = start
+			return true
+		}
+		start += len(line)
+	}
+	return false
+}
+
+// takeRestOfField adds to a record that the parser has given up the remaining
+// rows of its quoted grid, if it has any.
+func (c *csvReader) takeRestOfField() {
+	for start := c.taken; ; {
+		line, next := c.in.lineAt(start)
+		if next == start || c.startsRecord(line) {
+			return
+		} else if bytes.IndexByte(line, '"') >= 0 {
+			c.taken = next
+			return
+		}
+		start = next
+	}
+}
+
+// startsRecord tells a record's first line from a row of a quoted grid.
+func (c *csvReader) startsRecord(line []byte) bool {
+	fields := bytes.Split(line, []byte{byte(c.layout.comma)})
+	opensQuote := func(field []byte) bool {
+		field = bytes.TrimSpace(field)
+		return len(field) > 1 && field[0] == '"'
+	}
+	if slices.ContainsFunc(fields, opensQuote) {
+		return true
+	} else if len(fields) == 1 || len(fields) != len(c.layout.header) {
+		return false
+	}
+	_, census := c.decoder.alphabets.closest(fields[c.layout.columns[gridField]])
+	return census.pieces() >= 2
 }
 
 func (c *csvReader) addRecord(line int, record []string) error {

@@ -12,6 +12,8 @@ type jsonReader struct {
 	members  []member
 	name     []byte
 	listLine int  // where the list of records being read starts, or 0
+	indent   int  // spaces before the current value, on its line
+	lastLine int  // where the last record ended
 	prose    bool // values follow "grid =", among other text
 }
 
@@ -29,7 +31,11 @@ func (r *reader) readJSON() error {
 }
 
 func (j *jsonReader) skipFiller() {
+	j.indent = 0
 	for b := j.in.at(0); isFiller(b) || b == ';'; b = j.in.at(0) {
+		if j.indent++; b == '\n' {
+			j.indent = 0
+		}
 		j.in.drop(1)
 	}
 }
@@ -68,13 +74,18 @@ func (j *jsonReader) readOther() error {
 	defer j.in.dropLine(next)
 	if j.prose || bytes.HasPrefix(line, []byte(fence)) || bytes.HasPrefix(line, []byte("//")) {
 		return nil
+	} else if j.in.line != j.lastLine {
+		return j.addGridless(j.in.line, "", errBadJSON)
 	}
-	return j.addGridless(j.in.line, "", errBadJSON)
+	if j.found > 0 { // as a record of its own, it would shift every later index
+		j.warn(j.in.line, "passed over the rest of the line, which is not JSON")
+	}
+	return nil
 }
 
 func (j *jsonReader) readRecord() error {
 	line := j.in.line
-	size, problem := j.in.frameValue()
+	size, problem := j.in.frameValue(j.indent)
 	if errors.Is(problem, errTooLong) {
 		if j.listLine > 0 {
 			return j.fail(line, problem)
@@ -83,10 +94,13 @@ func (j *jsonReader) readRecord() error {
 		return j.reject(line, "", problem)
 	}
 	record := j.in.window()[:size]
-	defer j.in.drop(size)
+	defer func() {
+		j.in.drop(size)
+		j.lastLine = j.in.line
+	}()
 	switch {
 	case problem != nil:
-		return j.addGridless(line, "", problem)
+		return j.addGridless(line, "", spanning(line, record, problem))
 	case record[0] == '{':
 		return j.addObject(line, record)
 	}
@@ -110,7 +124,7 @@ func (j *jsonReader) isGridLike(value []byte) bool {
 func (j *jsonReader) addObject(line int, object []byte) error {
 	var err error
 	if j.members, err = appendMembers(j.members[:0], object); err != nil {
-		return j.addGridless(line, "", err)
+		return j.addGridless(line, "", spanning(line, object, err))
 	}
 	name := ""
 	if value := j.field(nameField); value != nil {

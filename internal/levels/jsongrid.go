@@ -118,7 +118,12 @@ func (d *decoder) decodeField(g drawing) (puzzle.Puzzle, error) {
 	if size.count == 2 && (d.alphabets == byContent || d.alphabets.list[0].is(oneBox)) {
 		a, _ := judgeAlphabets.closest(rest)
 		p, err := d.decodeRectangle(a, drawing{text: rest})
-		if p.Height == size.first && p.Width == size.last {
+		if fits := p.Height == size.first && p.Width == size.last; fits && err == nil {
+			return p, nil
+		} else if fits { // unless the first line is a row after all, the fault is this grid's
+			if whole, wholeErr := d.decode(g); wholeErr == nil {
+				return whole, nil
+			}
 			return p, err
 		}
 	}

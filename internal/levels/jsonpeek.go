@@ -2,30 +2,8 @@ package levels
 
 import (
 	"bytes"
-	"errors"
 	"unicode/utf8"
 )
-
-// frameValue returns the length of the string, list or object that the input
-// starts with. A broken one ends with its line if a string is open there, or
-// where a line starts as the value did, which is the next of JSON Lines.
-func (in *input) frameValue() (size int, problem error) {
-	var s valueScanner
-	for !s.scan(in.window()) {
-		switch window := in.window(); {
-		case s.pos < len(window) && window[s.pos] == '\n':
-			if s.quote != 0 || in.at(1) != '\n' && in.at(s.pos+1) == in.at(0) && in.at(s.pos+2) == in.at(1) {
-				return s.pos, errBadJSON
-			}
-			s.pos++
-		case in.full():
-			return len(window), errTooLong
-		case !in.more():
-			return len(window), errors.New("the input ends inside the record")
-		}
-	}
-	return s.pos, nil
-}
 
 // pastFiller returns the offset of the first byte from i on that is no filler.
 func (in *input) pastFiller(i int) int {
@@ -75,7 +53,25 @@ func (in *input) leadIn() (n int) {
 // atJSON reports whether JSON starts on this line, which may be of any length.
 // Deep in prose, where snippets of any JSON turn up, only "grid = [[" counts.
 func (in *input) atJSON(inProse bool) bool {
-	i := in.leadIn()
+	if n := in.leadIn(); n > 0 || inProse {
+		return in.valueAt(n, inProse)
+	}
+	// Faulty records above the first sound one are records too, and not a title.
+	for start, lines := 0, 0; !in.valueAt(start, false); lines++ {
+		if b := in.at(start); lines == maxPreamble || b != '{' && b != '"' && !in.matches(start, "null\n") {
+			return false
+		}
+		_, next := in.lineAt(start)
+		if next = in.pastFiller(next); in.at(start) == '"' && in.at(next) != '"' {
+			return false
+		}
+		start = next
+	}
+	return true
+}
+
+// valueAt reports whether a value that may hold grids starts at offset i.
+func (in *input) valueAt(i int, inProse bool) bool {
 	assigned := i > 0
 	for b := in.at(i); isFiller(b) && b != '\n'; b = in.at(i) {
 		i++

@@ -67,6 +67,9 @@ func (w *walker) visit(path string, parents []os.FileInfo) error {
 		return nil
 	case err != nil:
 		return err
+	case parents != nil && info.IsDir() && info.Name() == ".git":
+		w.opts.warn(path + ": passed over: Git's own files")
+		return nil
 	case info.IsDir():
 		return w.visitDirectory(path, info, parents)
 	}

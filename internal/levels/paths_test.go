@@ -57,6 +57,13 @@ func TestAmbiguousFileCostsNoOther(t *testing.T) {
 	checkMessage(t, "error", readPaths("", Options{}, "set/a").err, "--format")
 }
 
+func TestGitsFilesArePassedOver(t *testing.T) {
+	enterTree(t, map[string]string{"set/a": right, "set/.git/a": right, "set/.git/b": "ref", "set/.other/a": right})
+	if got := readPaths("", Options{}, "set"); len(got.items) != 2 || len(got.warnings) != 1 {
+		t.Errorf("got %+v, want two puzzles and one warning", got)
+	}
+}
+
 func TestLinks(t *testing.T) {
 	enterTree(t, map[string]string{"set/a": right})
 	for link, target := range map[string]string{"set/b": "a", "set/dangling": "nowhere", "set/loop": "."} {

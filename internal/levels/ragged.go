@@ -15,6 +15,9 @@ func (d *decoder) decodeRagged(a *alphabet, g drawing) (puzzle.Puzzle, error) {
 		if err == nil && p.Height > 2 && bytes.HasPrefix(g.text, []byte("# # # ")) && hasBlankOddColumns(p) {
 			return p, errors.New("the cells have spaces between them, but a space is floor here: remove them")
 		}
+		if err == nil && hasEmptyRow(g.text) && !d.outside.enclosed(p) {
+			return p, errors.New(`an empty row can be floor or spacing where there is no outer wall: fill it with "-", or remove it`)
+		}
 		return p, err
 	}
 	// A tab's width is not recorded, but a wrong one tears the outer wall.
@@ -25,6 +28,10 @@ func (d *decoder) decodeRagged(a *alphabet, g drawing) (puzzle.Puzzle, error) {
 		}
 	}
 	return puzzle.Puzzle{}, errors.New("tabs leave the columns uncertain: replace them with spaces")
+}
+
+func hasEmptyRow(text []byte) bool {
+	return text[0] == '\n' || bytes.Contains(bytes.TrimRight(text, "\n"), []byte("\n\n"))
 }
 
 func hasBlankOddColumns(p puzzle.Puzzle) bool {

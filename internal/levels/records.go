@@ -1,6 +1,7 @@
 package levels
 
 import (
+	"bytes"
 	"fmt"
 	"strings"
 
@@ -91,6 +92,15 @@ func (r *recordReader) addGridless(line int, name string, problem error) error {
 		return r.finish()
 	}
 	return nil
+}
+
+// spanning adds to the problem of a broken record which lines it was taken to
+// cover, since they may have been meant as records of their own.
+func spanning(line int, record []byte, problem error) error {
+	if more := bytes.Count(bytes.TrimSpace(record), newline); more > 0 {
+		return fmt.Errorf("lines %d to %d: %w", line, line+more, problem)
+	}
+	return problem
 }
 
 // finish reports an input none of whose records had a grid.

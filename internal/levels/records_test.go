@@ -1,6 +1,7 @@
 package levels
 
 import (
+	"slices"
 	"strings"
 	"testing"
 )
@@ -35,6 +36,17 @@ func TestJSON(t *testing.T) {
 		{name: "hidden goal", text: "[[5,4,1]]", want: []item{{1, "", "!room_fixed"}}},
 		{name: "list cut between", text: "[" + one, want: []item{{1, "", oneGrid}}, warning: "ends before this list"},
 		{name: "list cut inside", text: "[" + one + `,{"grid":"SB`, want: []item{{1, "", oneGrid}, {2, "", "!ends inside"}}, warning: "ends before this list"},
+		{name: "text after a record", text: `{"grid":"SBT"}}` + "\n" + one, want: []item{{1, "", oneGrid}, {2, "", oneGrid}}, warning: "rest of the line"},
+		{name: "objects at the margin", text: "{\n\"m\":\n{\n\"l\": [\n{},\n{}\n]\n},\n\"grid\":\n[\n[5,4,2]\n]\n}", want: []item{{1, "", oneGrid}}},
+		{name: "open to the end", text: one + "[INFO\n[[5,4,2]]\n[[5,4,2]]\n", want: []item{{1, "", oneGrid}, {2, "", "!lines 2 to 4"}}},
+		{name: "a list of objects over lines", text: `{"grid":"SBT","steps":[` + "\n{\"a\":1},\n{\"a\":2}]}\n" + one, want: []item{{1, "", oneGrid}, {4, "", oneGrid}}},
+		{name: "cut inside a list's record", text: "[\n  {\"grid\":[\"SBT\",\n  " + one + ",  " + one + "]", want: []item{{2, "", "!well-formed"}, {3, "", oneGrid}, {4, "", oneGrid}}},
+		{name: "faulty first lines", text: "{}\nnull\n{bad\n" + one, want: []item{{1, "", "!missing"}, {2, "", "!well-formed"}, {3, "", "!well-formed"}, {4, "", oneGrid}}},
+		{name: "faulty first string", text: "\"#@$x#\"\n\"SBT\"\n", want: []item{{1, "", `!"x"`}, {2, "", oneGrid}}},
+		{name: "quoted title", text: "\"My set\"\n" + one, want: []item{{2, "", oneGrid}}},
+		{name: "empty row", text: `{"grid":[" .",""," $"," @"]}`, want: []item{{1, "", "!an empty row"}}},
+		{name: "double spacing", text: `{"grid":"#####\n\n#@$.#\n\n#####"}`, want: []item{{1, "", rightGrid}}},
+		{name: "first row like a size", text: `{"grid":"3 2\n0 0\n4 0\n0 0"}`, opts: Options{Format: "hdu"}, want: []item{{1, "", ".$/  /@ /  "}}},
 		{name: "null in a list", text: "[null," + one + "]", want: []item{{1, "", "!not a string"}, {1, "", oneGrid}}},
 	})
 	for record, cause := range map[string]string{
@@ -42,10 +54,32 @@ func TestJSON(t *testing.T) {
 		`oops`: "not well-formed", `{"grid":7}`: "not a string", `{"grid":[5,4,2]}`: "not a string",
 		`{"grid":""}`: "empty", `{"grid":[[5,4,2],[]]}`: "row 2 is empty", `{"grid":[[5,42]]}`: `"42"`,
 		`{"grid":[[5,4,2],[1,1]]}`: "row 2 has a width of 2", `{"grid":[[5,4,2,null]]}`: `"null"`,
+		`{`: "not well-formed", `{bad`: "not well-formed", `{id: 2, grid: "SBT"`: "not well-formed", `{id: [[5`: "not well-formed",
+		`{"grid":`: "not well-formed", `{"grid":[`: "not well-formed", `{"grid":["SBT",`: "not well-formed",
+		`[INFO starting`: "not well-formed", `{ "grid":"SBT",`: "not well-formed",
 		`{"grid":[[5,4,1]],"room_fixed":[[2]]}`: "room_fixed is not",
 	} {
 		c := readCase{want: []item{{1, "", oneGrid}, {2, "", "!" + cause}, {3, "", oneGrid}}}
 		t.Run(record, func(t *testing.T) { c.check(t, read(t, one+record+"\n"+one, Options{})) })
+	}
+}
+
+// Whichever quote or bracket a record has lost, it costs one entry and no other.
+func TestALostMarkCostsOneRecord(t *testing.T) {
+	for name, file := range map[string]struct{ head, record, between, tail, marks string }{
+		"JSON Lines":     {"", `{"id":"x","grid":["#####","#@$.#","#####"]}`, "\n", "", `"]}`},
+		"pretty objects": {"", "{\n  \"id\": \"x\",\n  \"grid\": [\n    \"#####\",\n    \"#@$.#\",\n    \"#####\"\n  ]\n}", "\n", "", `"]}`},
+		"pretty list":    {"[\n", "  {\n    \"grid\": [\"#####\", \"#@$.#\", \"#####\"],\n    \"id\": \"x\"\n  }", ",\n", "\n]", `"]}`},
+	} {
+		for i, mark := range file.record {
+			if strings.ContainsRune(file.marks, mark) {
+				text := file.head + strings.Join([]string{file.record, file.record[:i] + file.record[i+1:], file.record, file.record}, file.between) + file.tail
+				grids := read(t, text, Options{}).grids()
+				if len(grids) != 4 || grids[1][0] != '!' || !slices.Equal(slices.Delete(grids, 1, 2), slices.Repeat([]string{rightGrid}, 3)) {
+					t.Errorf("%s:\n%s\ngives %q", name, text, grids)
+				}
+			}
+		}
 	}
 }
 
@@ -62,8 +96,15 @@ func TestCSV(t *testing.T) {
 		{name: "joined files", text: "id,grid\na,SBT\nid,grid\nb,TBS\n", want: []item{{2, "a", "@$."}, {4, "b", ".$@"}}},
 		{name: "unquoted matrix", text: "id,grid\na,5,4,2\n", want: []item{{2, "a", "!quoted"}}},
 		{name: "short record", text: "id,grid\na\nb,SBT\n", want: []item{{2, "a", "!empty"}, {3, "b", "@$."}}},
-		{name: "bad quote", text: "id,grid\na\",SBT\nb,SBT\n", want: []item{{2, "", "!line 2: bare"}, {3, "b", "@$."}}},
+		{name: "bad quote", text: "id,grid\na\",SBT\nb,SBT\n", want: []item{{2, "", "!bare"}, {3, "b", "@$."}}},
 		{name: "cut off", text: "id,grid\na,SBT\nb,\"SBT\n..", want: []item{{2, "a", "@$."}, {3, "", "!quote"}}},
+		{name: "open quote above bare grids", text: "id,grid\na,\"SBT\n\nb,SBT\nc,TBS\n", want: []item{{2, "", "!closing quote"}, {4, "b", "@$."}, {5, "c", ".$@"}}},
+		{name: "open quote above quoted grids", text: "id,grid\na,\"SBT\nb,\"SBT\"\n", want: []item{{2, "", "!closing quote"}, {3, "b", "@$."}}},
+		{name: "open quote on rows", text: "grid,id\n\"#####\n#@$.#\n#####,a\n\"" + right + "\",b\n", want: []item{{2, "", "!lines 2 to 4"}, {5, "b", rightGrid}}},
+		{name: "open quote in one column", text: "grid\n\"SBT\nSBT\nSBT\n", want: []item{{2, "", "!lines 2 to 4"}}},
+		{name: "bare quote before rows", text: "id,grid\n5\" disk,\"" + right + "\"\nb,SBT\n", want: []item{{2, "", "!lines 2 to 5: bare"}, {6, "b", "@$."}}},
+		{name: "quote among rows", text: "id,grid\na,\"#####\n#@\"$.#\n#####\"\nb,SBT\n", want: []item{{2, "", "!lines 2 to 4"}, {5, "b", "@$."}}},
+		{name: "comma in a title", text: "id,grid,\"note, long\"\n1, .\\n $\\n @,x\n", want: []item{{2, "1", " ./ $/ @"}}},
 		{name: "other column", text: "id,board\na,\"" + right + "\"\n", err: "--grid-field"},
 	})
 }

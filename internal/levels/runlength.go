@@ -3,6 +3,7 @@ package levels
 import (
 	"bytes"
 	"errors"
+	"unicode/utf8"
 
 	"pushbox/internal/puzzle"
 )
@@ -34,8 +35,9 @@ func measureRuns(text []byte, depth int) (size int64, rest []byte, ok bool) {
 		if times == 0 {
 			return 0, text, false
 		}
-		itemSize := int64(1)
-		if text = item[1:]; item[0] == '(' {
+		_, width := utf8.DecodeRune(item)
+		itemSize := int64(width)
+		if text = item[width:]; item[0] == '(' {
 			if depth == maxNesting {
 				return 0, text, false
 			}
@@ -75,7 +77,8 @@ func appendRuns(out, text []byte) (expanded, rest []byte) {
 		if item[0] == '(' {
 			out, text = appendRuns(out, item[1:])
 		} else {
-			out, text = append(out, item[0]), item[1:]
+			_, width := utf8.DecodeRune(item)
+			out, text = append(out, item[:width]...), item[width:]
 		}
 		for end := len(out); times > 1; times-- {
 			out = append(out, out[start:end]...)

@@ -45,7 +45,7 @@ func (r *reader) container() func() error {
 	}
 	if line, _ := r.in.lineAt(0); bytes.IndexByte(line, 0) >= 0 {
 		return func() error {
-			return r.noPuzzle("it has NUL bytes, so it is not text, or is UTF-16 without a byte-order mark")
+			return r.noPuzzle("it has NUL bytes, so it is not text (unpack a zip or tar archive first), or is UTF-16 without a byte-order mark")
 		}
 	}
 	return nil
