@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"math"
 	"os"
 	"path/filepath"
 	"strings"
@@ -42,7 +43,8 @@ func startServer(config Config) (endpoint Endpoint, shutdown func() error, err e
 	s.SetLogger(logger, false, false)
 
 	dog := watchdog{config.Dir}
-	if err := dog.await(s.Start); err != nil { // it returns once the server listens, or has failed
+	// Start returns once the server listens or has failed, which a large store can delay for long.
+	if err := dog.await(s.Start, math.MaxInt); err != nil {
 		return endpoint, nil, stillRunning{err}
 	}
 	shutdown = guard(s, dog, config.OnFailure)
@@ -67,7 +69,7 @@ func guard(s *server.Server, dog watchdog, onStuck func(error)) (shutdown func()
 		close(stop)
 		err := <-verdict
 		if err == nil {
-			err = dog.await(s.Shutdown)
+			err = dog.await(s.Shutdown, stuckTicks)
 		}
 		if err != nil {
 			return stillRunning{err}

@@ -10,7 +10,7 @@ import (
 
 const (
 	tick = time.Second
-	// stuckTicks is how long the server may take over anything on a healthy disk.
+	// stuckTicks is how long the server may take to answer or stop, on a healthy disk.
 	stuckTicks = 30
 )
 
@@ -19,16 +19,16 @@ const (
 // cannot even shut down.
 type watchdog struct{ dir string }
 
-// await runs op, and gives it up if it is stuck. It counts writes that the disk
-// has completed meanwhile, not time, so that neither a stalled disk nor a
-// suspended process is held against the server.
-func (w watchdog) await(op func()) error {
+// await runs op, and gives it up after so many ticks, or once the disk fails. A
+// tick includes a write, so that neither a stalled disk nor a suspended process
+// is held against the server.
+func (w watchdog) await(op func(), ticks int) error {
 	done := make(chan struct{})
 	go func() {
 		defer close(done)
 		op()
 	}()
-	for range stuckTicks {
+	for range ticks {
 		select {
 		case <-done:
 			return nil
@@ -49,7 +49,7 @@ func (w watchdog) patrol(op func(), stop <-chan struct{}) error {
 			return nil
 		case <-time.After(tick):
 		}
-		if err := w.await(op); err != nil {
+		if err := w.await(op, stuckTicks); err != nil {
 			return err
 		}
 	}
