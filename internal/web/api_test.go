@@ -46,6 +46,20 @@ func TestParameters(t *testing.T) {
 	}
 }
 
+func TestFormIsReadAsItsFiles(t *testing.T) {
+	s := newSite(t, working)
+	post := func(parts ...string) reply {
+		return s.call("POST /v1/solve", strings.Join(parts, ""), "Content-Type", "multipart/form-data; boundary=cut")
+	}
+	const field, end = "--cut\r\nContent-Disposition: form-data; name=", "--cut--\r\n"
+	const file = field + "f; filename=a.csv\r\n\r\nid,grid\nx,SBT\n\r\n"
+	if lines := post(file, file, end).expect(http.StatusOK, `"source":"a.csv"`).lines(); len(lines) != 2 {
+		t.Errorf("got %+v, want two records", lines)
+	}
+	post(field+"metric\r\n\r\nmoves\r\n", file, end).expect(http.StatusBadRequest, "metric: no puzzle found")
+	post(end).expect(http.StatusBadRequest, "no file")
+}
+
 func TestMistakesAreRefusedWithTheirCause(t *testing.T) {
 	s := newSite(t)
 	for _, test := range []struct {

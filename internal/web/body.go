@@ -2,9 +2,12 @@ package web
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
+	"mime"
+	"mime/multipart"
 	"net/http"
 	"os"
 	"slices"
@@ -31,6 +34,8 @@ var errSpoolFull = refuse(http.StatusTooManyRequests, "this worker holds as many
 type body struct {
 	head bytes.Buffer // its first piece
 	rest *spoolFile   // nil if that is all
+	// boundary parts the files of a form, as curl -F sends. It is empty if the body is one file.
+	boundary string
 
 	mu       sync.Mutex
 	warnings []string
@@ -42,6 +47,9 @@ func (s *server) receive(w http.ResponseWriter, r *http.Request) (*body, error) 
 		return nil, s.explain(new(http.MaxBytesError))
 	}
 	b, from := new(body), http.MaxBytesReader(w, r.Body, s.limits.body)
+	if kind, params, _ := mime.ParseMediaType(r.Header.Get("Content-Type")); kind == "multipart/form-data" {
+		b.boundary = params["boundary"]
+	}
 	_, err := io.CopyN(&b.head, from, s.limits.piece)
 	if err == nil {
 		b.rest, err = newSpoolFile(s.spool)
@@ -82,8 +90,32 @@ func (b *body) source(options levels.Options) puzzle.Source {
 	}
 	options.Warn = b.warn
 	return func(yield func(*puzzle.Entry) error) error {
-		if err := levels.Read(text, sourceName, options)(yield); err != nil {
+		source := levels.Read(text, sourceName, options)
+		if b.boundary != "" {
+			source = formSource(multipart.NewReader(text, b.boundary), options)
+		}
+		if err := source(yield); err != nil {
 			return refusal{http.StatusBadRequest, err}
+		}
+		return nil
+	}
+}
+
+// formSource returns the puzzles of each field of a form. One that has none is an
+// error, as it may be a parameter that was meant for the query string.
+func formSource(form *multipart.Reader, options levels.Options) puzzle.Source {
+	return func(yield func(*puzzle.Entry) error) error {
+		part, err := form.NextPart()
+		if err != nil {
+			return fmt.Errorf("the form holds no file: %w", err)
+		}
+		for ; err == nil; part, err = form.NextPart() {
+			if err := levels.Read(part, cmp.Or(part.FileName(), part.FormName()), options)(yield); err != nil {
+				return err
+			}
+		}
+		if err != io.EOF { // a wrapped one means that the form is cut off
+			return fmt.Errorf("the form is malformed: %w", err)
 		}
 		return nil
 	}

@@ -6,7 +6,8 @@ info:
     Solves box-pushing (Sokoban) puzzles optimally. Served by `worker --http`.
 
     A body is a file in any format that `submit` reads, plain or compressed with gzip or zstd,
-    whatever its content type. An unknown or repeated query parameter is refused.
+    whatever its content type; a multipart/form-data body is read as its files. An unknown or
+    repeated query parameter is refused.
 security:
   - token: []
   - {}

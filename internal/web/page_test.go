@@ -4,11 +4,13 @@ import (
 	"fmt"
 	"net/http"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
+	"pushbox/internal/levels"
 	"pushbox/internal/oracle"
 )
 
@@ -77,6 +79,15 @@ func TestPageTakesAnyInput(t *testing.T) {
 	page.see("#board", "no player")
 	page.solve(string(oracle.HDU(randomPuzzles(201)...)))
 	page.see("#outcome", "200 puzzles.\nThe input has more")
+	page.await(`[...document.querySelectorAll(".result, .result > .quiet")].every(e => e.clientHeight > 0 && e.scrollHeight <= e.clientHeight)`)
+
+	page.solve("[[4,2,3,0],[0,0,0,0]]")
+	page.see("#reading select", "") // which the refusal has unfolded
+	page.await(`[...$("#reading select").options].slice(1).map(o => o.value).join() === %q`, strings.Join(levels.FormatNames(), ","))
+	page.do(chromedp.SetValue("#reading select", "pcgrl"))
+	page.click("#solve .primary")
+	page.see("#verdict", "2 pushes")
+	page.do(chromedp.Reload())
 
 	page.do(chromedp.SetUploadFiles("#file", []string{must(filepath.Abs("../../examples/levels.slc"))}))
 	page.see("#results", "Left & right")

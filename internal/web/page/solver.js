@@ -47,6 +47,7 @@ async function solve(body) {
   if (request !== running) return;
   if (request.signal.aborted) notes.push("Stopped.");
   else say($("solve-error"), failure && sentence(failure.message));
+  if (failure?.message.includes(" --")) $("reading").open = true; // it names one of the flags there
   request.abort();
   $("stop").hidden = true;
   const shown = $("results").childElementCount;
@@ -55,6 +56,7 @@ async function solve(body) {
 
 async function collect(body, signal, notes) {
   const query = new URLSearchParams({ metric: $("metric").value, solution: true, grid: true });
+  for (const [name, value] of new FormData($("solve"))) if (value) query.set(name, value);
   for await (const line of lines(await call(`v1/solve?${query}`, { method: "POST", body, signal }))) {
     if (signal.aborted) return;
     if (line.warning) notes.push(sentence(line.warning));
