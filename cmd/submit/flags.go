@@ -66,10 +66,16 @@ func (s *submit) prepare(ctx context.Context, command *cli.Command) (context.Con
 	if s.options.TimeLimit, err = batch.ParseTimeLimit(command.String("time-limit")); err != nil {
 		return ctx, app.Usagef("--time-limit must be a number above 0 with its unit, such as 500ms, 5s or 10m")
 	}
+	if name := command.Args().First(); command.Bool("detach") && command.Command(name) != nil {
+		return ctx, app.Usagef("%s cannot be detached: leave --detach out", name)
+	}
 	s.options.Solution = s.output.Solution
 	if s.output.Format == report.POJ {
 		if command.IsSet("metric") && s.options.Metric != puzzle.PushesMoves {
 			return ctx, app.Usagef("--output poj implies --metric pushes-moves: leave --metric out")
+		}
+		if command.IsSet("notation") && s.output.Notation != puzzle.NSEW {
+			return ctx, app.Usagef("--output poj implies --notation nsew: leave --notation out")
 		}
 		s.options.Metric, s.options.Solution = puzzle.PushesMoves, true
 	}

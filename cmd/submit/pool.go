@@ -86,6 +86,9 @@ func (s *submit) backup(ctx context.Context, command *cli.Command) error {
 	if err != nil {
 		return err
 	}
+	if path == "-" {
+		return app.Usagef("a backup is a database, and cannot go to standard output: name a file")
+	}
 	// It might be the running cache, or the only good backup.
 	if _, err := os.Lstat(path); err == nil {
 		return fmt.Errorf("%s exists: name a new file, or delete it first", path)

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"regexp"
 	"runtime/debug"
 	"runtime/pprof"
 	"slices"
@@ -113,6 +114,9 @@ func watchSignals() context.Context {
 	return ctx
 }
 
+// login matches that of a URL, which an error quotes if --nats was left out before it.
+var login = regexp.MustCompile(`://\S*@`)
+
 // exitStatus says what went wrong, if anything, and returns the status for it.
 func exitStatus(ctx context.Context, name string, err error) int {
 	switch {
@@ -125,7 +129,8 @@ func exitStatus(ctx context.Context, name string, err error) int {
 	case errors.Is(err, ErrUnanswered):
 		return exitUnanswered
 	}
-	fmt.Fprintf(os.Stderr, "%s: %s\n", name, report.Text(strings.ReplaceAll(err.Error(), "\n", "; ")))
+	message := login.ReplaceAllString(strings.ReplaceAll(err.Error(), "\n", "; "), "://***@")
+	fmt.Fprintf(os.Stderr, "%s: %s\n", name, report.Text(message))
 	if errors.As(err, new(usageError)) {
 		fmt.Fprintf(os.Stderr, "Run `%s --help` for usage.\n", name)
 		return exitUsage

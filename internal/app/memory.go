@@ -22,7 +22,7 @@ var machineMemory = sync.OnceValue(func() int64 {
 
 // ballast is never touched, so it takes no RAM. The garbage collector counts it
 // all the same, and so leaves a short run alone.
-var ballast []byte
+var ballast []byte //nolint:unused // it only has to be reachable
 
 // tuneRuntime makes the garbage collector idle while the heap is small, and work
 // harder near the machine's limit.

@@ -270,7 +270,7 @@ func guard(use func() error) (err error) {
 	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
 	defer func() {
 		if cause := recover(); cause != nil {
-			err = fmt.Errorf("%w: %v", errDamaged, cause)
+			err = fmt.Errorf("%w: its pages make no sense (%v)", errDamaged, cause)
 		}
 	}()
 	return use()

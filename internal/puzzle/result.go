@@ -37,9 +37,6 @@ func (s Status) String() string {
 	return [StatusCount]string{"solved", "unsolvable", "unknown", "invalid", "miss"}[s]
 }
 
-// Answered reports whether s settles the puzzle.
-func (s Status) Answered() bool { return s == Solved || s == Unsolvable }
-
 // NotCounted stands in a Result for a count that is neither minimised by the
 // metric nor shown by a solution.
 const NotCounted = -1

@@ -19,7 +19,7 @@ func TestSummary(t *testing.T) {
 	expect(t, summarise(t, &s), "0 puzzles · 0 cached · 1.5s\n")
 	for i, r := range outcomes() {
 		s.Add(&r)
-		if s.Total() != i+1 || s.AllAnswered() != r.Status.Answered() {
+		if s.Total() != i+1 || s.AllAnswered() != (r.Status == puzzle.Solved || r.Status == puzzle.Unsolvable) {
 			t.Errorf("after %s: total %d, all answered %t", r.Status, s.Total(), s.AllAnswered())
 		}
 	}
