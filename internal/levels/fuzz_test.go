@@ -59,10 +59,15 @@ func FuzzRunLength(f *testing.F) {
 // FuzzJSONScanner holds the scanner to encoding/json, on what that accepts.
 func FuzzJSONScanner(f *testing.F) {
 	f.Add(`{"a\u0062":"\ud83d\ude00\ud83d\n'","c":[{"d":"]\\"}], "e" : -1.5e3}`)
+	f.Add("{\n\"a\":\n{\"b\":[\n{},\n[\n1]]}\n}")
 	f.Fuzz(func(t *testing.T, text string) {
 		var want map[string]json.RawMessage
 		if json.Unmarshal([]byte(text), &want) != nil || want == nil || !utf8.ValidString(text) {
 			t.Skip()
+		}
+		object := strings.TrimSpace(strings.ReplaceAll(text, "\r", " "))
+		if size, problem := newInput(strings.NewReader(object + "\n{}")).frameValue(0); size != len(object) || problem != nil {
+			t.Fatalf("framed %d of its %d bytes: %v", size, len(object), problem)
 		}
 		members, err := appendMembers(nil, []byte(strings.TrimSpace(text)))
 		got := map[string][]byte{}
