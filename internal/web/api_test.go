@@ -56,7 +56,7 @@ func TestFormIsReadAsItsFiles(t *testing.T) {
 	if lines := post(file, file, end).expect(http.StatusOK, `"source":"a.csv"`).lines(); len(lines) != 2 {
 		t.Errorf("got %+v, want two records", lines)
 	}
-	post(field+"metric\r\n\r\nmoves\r\n", file, end).expect(http.StatusBadRequest, "metric: no puzzle found")
+	post(file, field+"metric\r\n\r\nmoves\r\n", end).expect(http.StatusBadRequest, "query string")
 	post(end).expect(http.StatusBadRequest, "no file")
 }
 

@@ -2,7 +2,6 @@ package web
 
 import (
 	"bytes"
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -82,42 +81,48 @@ func (s *server) explain(err error) error {
 	return refuse(http.StatusBadRequest, "the body broke off: %w", err)
 }
 
+// reader returns the body from its start.
+func (b *body) reader() io.Reader {
+	head := bytes.NewReader(b.head.Bytes())
+	if b.rest == nil {
+		return head
+	}
+	return io.MultiReader(head, io.NewSectionReader(b.rest.file, 0, b.rest.size))
+}
+
 // source returns the body's puzzles. Whatever stops the reading is the client's to mend.
 func (b *body) source(options levels.Options) puzzle.Source {
-	var text io.Reader = &b.head
-	if b.rest != nil {
-		text = io.MultiReader(text, io.NewSectionReader(b.rest.file, 0, b.rest.size))
-	}
 	options.Warn = b.warn
-	return func(yield func(*puzzle.Entry) error) error {
-		source := levels.Read(text, sourceName, options)
-		if b.boundary != "" {
-			source = formSource(multipart.NewReader(text, b.boundary), options)
+	return func(yield func(*puzzle.Entry) error) (err error) {
+		read := func(file io.Reader, name string) error { return levels.Read(file, name, options)(yield) }
+		if b.boundary == "" {
+			err = read(b.reader(), sourceName)
+		} else if err = b.eachFile(func(io.Reader, string) error { return nil }); err == nil { // so that a bad form gets no answer
+			err = b.eachFile(read)
 		}
-		if err := source(yield); err != nil {
+		if err != nil {
 			return refusal{http.StatusBadRequest, err}
 		}
 		return nil
 	}
 }
 
-// formSource returns the puzzles of each field of a form. One that has none is an
-// error, as it may be a parameter that was meant for the query string.
-func formSource(form *multipart.Reader, options levels.Options) puzzle.Source {
-	return func(yield func(*puzzle.Entry) error) error {
-		part, err := form.NextPart()
-		if err != nil {
-			return fmt.Errorf("the form holds no file: %w", err)
-		}
-		for ; err == nil; part, err = form.NextPart() {
-			if err := levels.Read(part, cmp.Or(part.FileName(), part.FormName()), options)(yield); err != nil {
+// eachFile passes use the files of a form, which must have nothing else.
+func (b *body) eachFile(use func(file io.Reader, name string) error) error {
+	form := multipart.NewReader(b.reader(), b.boundary)
+	for files := 0; ; files++ {
+		switch part, err := form.NextPart(); {
+		case err == io.EOF && files > 0: // a wrapped one means that the form is cut off
+			return nil
+		case err != nil:
+			return fmt.Errorf("the form is malformed, or holds no file: %w", err)
+		case part.FileName() == "":
+			return fmt.Errorf("the form's field %q is no file: put parameters in the query string", part.FormName())
+		default:
+			if err := use(part, part.FileName()); err != nil {
 				return err
 			}
 		}
-		if err != io.EOF { // a wrapped one means that the form is cut off
-			return fmt.Errorf("the form is malformed: %w", err)
-		}
-		return nil
 	}
 }
 
