@@ -12,8 +12,6 @@ import (
 	"unicode"
 )
 
-var errOpenQuote = errors.New("a quoted field has no closing quote")
-
 // A csvLayout is what a header line says about the records under it.
 type csvLayout struct {
 	comma   rune
@@ -158,51 +156,6 @@ func (c *csvReader) Read(p []byte) (int, error) {
 
 func (c *csvReader) rejectTaken(problem error) error {
 	return c.reject(c.in.line, "", spanning(c.in.line, c.in.window()[:c.taken], problem))
-}
-
-// giveBackRecords reports whether an open quote has swallowed the start of
-// another record. If so, it ends the current one there.
-func (c *csvReader) giveBackRecords() bool {
-	start := 0
-	for line := range bytes.Lines(c.in.window()[:c.taken]) {
-		if start > 0 && c.startsRecord(line) {
-			c.taken = start
-			return true
-		}
-		start += len(line)
-	}
-	return false
-}
-
-// takeRestOfField adds to a record that the parser has given up the remaining
-// rows of its quoted grid, if it has any.
-func (c *csvReader) takeRestOfField() {
-	for start := c.taken; ; {
-		line, next := c.in.lineAt(start)
-		if next == start || c.startsRecord(line) {
-			return
-		} else if bytes.IndexByte(line, '"') >= 0 {
-			c.taken = next
-			return
-		}
-		start = next
-	}
-}
-
-// startsRecord tells a record's first line from a row of a quoted grid.
-func (c *csvReader) startsRecord(line []byte) bool {
-	fields := bytes.Split(line, []byte{byte(c.layout.comma)})
-	opensQuote := func(field []byte) bool {
-		field = bytes.TrimSpace(field)
-		return len(field) > 1 && field[0] == '"'
-	}
-	if slices.ContainsFunc(fields, opensQuote) {
-		return true
-	} else if len(fields) == 1 || len(fields) != len(c.layout.header) {
-		return false
-	}
-	_, census := c.decoder.alphabets.closest(fields[c.layout.columns[gridField]])
-	return census.pieces() >= 2
 }
 
 func (c *csvReader) addRecord(line int, record []string) error {

@@ -12,7 +12,7 @@ type jsonReader struct {
 	members  []member
 	name     []byte
 	listLine int  // where the list of records being read starts, or 0
-	indent   int  // spaces before the current value, on its line
+	indent   int  // of the current value
 	lastLine int  // where the last record ended
 	prose    bool // values follow "grid =", among other text
 }
@@ -31,7 +31,6 @@ func (r *reader) readJSON() error {
 }
 
 func (j *jsonReader) skipFiller() {
-	j.indent = 0
 	for b := j.in.at(0); isFiller(b) || b == ';'; b = j.in.at(0) {
 		if j.indent++; b == '\n' {
 			j.indent = 0
@@ -47,6 +46,7 @@ func (j *jsonReader) step() error {
 		j.in.drop(1)
 	case b == '[' && j.listLine == 0 && j.in.atRecordList():
 		j.listLine = j.in.line
+		j.indent++
 		j.in.drop(1)
 	case isOpener(b) || isQuote(b):
 		return j.readRecord()

@@ -38,7 +38,7 @@ func (in *input) frameValue(indent int) (size int, problem error) {
 		case in.full():
 			return f.broken(len(window), errTooLong)
 		case !in.more():
-			return f.broken(len(window), errors.New("the input ends inside the record"))
+			return f.broken(len(window), errors.New("the input ends inside the record: is it cut off, or is a quote or bracket missing?"))
 		}
 	}
 }
@@ -62,24 +62,24 @@ func (f *frame) endsWithLine() bool {
 	for b := f.in.at(start); b == ' ' || b == '\t'; b = f.in.at(start + indent) {
 		indent++
 	}
-	opener := f.in.at(start + indent)
-	if isOpener(opener) && f.isOutOfPlace(opener, start) {
-		return true
-	}
-	if opener == '{' && indent <= f.indent {
-		f.fallback = cmp.Or(f.fallback, f.pos)
+	if opener := f.in.at(start + indent); isOpener(opener) && indent <= f.indent {
+		if f.isOutOfPlace(opener, start+indent) {
+			return true
+		} else if opener == '{' {
+			f.fallback = cmp.Or(f.fallback, f.pos)
+		}
 	}
 	f.pos++
 	f.lines++
 	return f.fallback > 0 && f.depth > maxNesting // or each of many broken records would be read to the end
 }
 
-// isOutOfPlace reports whether the opener that is first on the line at offset
-// start cannot be part of the value.
+// isOutOfPlace reports whether the opener at offset start, which is first on
+// its line, cannot be part of the value.
 func (f *frame) isOutOfPlace(opener byte, start int) bool {
 	in := f.in
 	if in.at(0) == '[' { // a grid holds no object, and no row starts as it does
-		return opener == '{' || in.at(1) != '\n' && in.at(start) == '[' && in.at(start+1) == in.at(1)
+		return opener == '{' || in.at(start+1) == in.at(1) && (in.at(1) != '\n' || f.problem != nil)
 	}
 	before := bytes.TrimSpace(in.window()[:f.pos])
 	last := before[len(before)-1]

@@ -61,11 +61,11 @@ func (in *input) atJSON(inProse bool) bool {
 		if b := in.at(start); lines == maxPreamble || b != '{' && b != '"' && !in.matches(start, "null\n") {
 			return false
 		}
-		_, next := in.lineAt(start)
-		if next = in.pastFiller(next); in.at(start) == '"' && in.at(next) != '"' {
+		line, next := in.lineAt(start)
+		if line[0] == '"' && !bytes.HasSuffix(line, []byte("}")) { // unless it has lost its "{"
 			return false
 		}
-		start = next
+		start = in.pastFiller(next)
 	}
 	return true
 }
@@ -87,7 +87,15 @@ func (in *input) valueAt(i int, inProse bool) bool {
 	if inProse && (!assigned || depth < 2) {
 		return false
 	}
-	return depth > 0 && (isQuote(in.at(i)) || in.matches(i, "null,")) || depth > 1 && isDigit(in.at(i))
+	return depth > 0 && (isQuote(in.at(i)) || in.matches(i, "null,") || in.atKey(i)) || depth > 1 && isDigit(in.at(i))
+}
+
+// atKey reports whether a key that has lost its opening quote stands at offset i.
+func (in *input) atKey(i int) bool {
+	for isAlphanumeric(rune(in.at(i))) {
+		i++
+	}
+	return in.matches(i, `":`)
 }
 
 // isGridString reports whether a line is one JSON string that holds a grid.
@@ -97,5 +105,5 @@ func isGridString(line []byte) bool {
 		return false
 	}
 	_, c := byContent.closest(inside(value))
-	return bytes.Contains(value, []byte(`\n`)) || c.strays == 0 && c.pieces() >= 2
+	return bytes.Contains(value, []byte(`\n`)) || c.pieces() >= 2 && (c.strays == 0 || c.walls > 0 && c.mostlySymbols())
 }

@@ -47,6 +47,10 @@ func TestJSON(t *testing.T) {
 		{name: "empty row", text: `{"grid":[" .",""," $"," @"]}`, want: []item{{1, "", "!an empty row"}}},
 		{name: "double spacing", text: `{"grid":"#####\n\n#@$.#\n\n#####"}`, want: []item{{1, "", rightGrid}}},
 		{name: "first row like a size", text: `{"grid":"3 2\n0 0\n4 0\n0 0"}`, opts: Options{Format: "hdu"}, want: []item{{1, "", ".$/  /@ /  "}}},
+		{name: "first brace lost", text: one[1:] + one, want: []item{{1, "", "!"}, {2, "", oneGrid}}},
+		{name: "cut inside a pretty grid", text: "[\n [\n  \"SBT\"\n ],\n [\n  \"SB\n [\n  \"SBT\"\n ]\n]", want: []item{{2, "", oneGrid}, {5, "", "!lines 5 to 6"}, {7, "", oneGrid}}},
+		{name: "comma lost deep inside", text: "{\"grid\":\"SBT\",\"m\":[\n  {}\n  {}]}", want: []item{{1, "", oneGrid}}},
+		{name: "first quote lost", text: "[\n {grid\":\"SBT\"},\n " + one + "]", want: []item{{2, "", "!well-formed"}, {3, "", oneGrid}}},
 		{name: "null in a list", text: "[null," + one + "]", want: []item{{1, "", "!not a string"}, {1, "", oneGrid}}},
 	})
 	for record, cause := range map[string]string{
@@ -105,6 +109,11 @@ func TestCSV(t *testing.T) {
 		{name: "bare quote before rows", text: "id,grid\n5\" disk,\"" + right + "\"\nb,SBT\n", want: []item{{2, "", "!lines 2 to 5: bare"}, {6, "b", "@$."}}},
 		{name: "quote among rows", text: "id,grid\na,\"#####\n#@\"$.#\n#####\"\nb,SBT\n", want: []item{{2, "", "!lines 2 to 4"}, {5, "b", "@$."}}},
 		{name: "comma in a title", text: "id,grid,\"note, long\"\n1, .\\n $\\n @,x\n", want: []item{{2, "1", " ./ $/ @"}}},
+		{name: "open quote before a quoted column", text: "\"grid\",\"id\"\n\".....\nSTB..,\"a\"\n\"SBT\",\"b\"\n", want: []item{{2, "", "!lines 2 to 3"}, {4, "b", "@$."}}},
+		{name: "open quote before a bare column", text: "grid,id\n\".....\nSTB..,a\nSBT,b\n", want: []item{{2, "", "!lines 2 to 3"}, {4, "b", "@$."}}},
+		{name: "all quoted, in one column", text: "\"grid\"\n\"SBT\"\n", want: []item{{2, "", "@$."}}},
+		{name: "stray quotes in one column", text: "grid\nSBT\nS\"BT\nSBT\nSB\"T\n", want: []item{{2, "", "@$."}, {3, "", "!bare"}, {4, "", "@$."}, {5, "", "!bare"}}},
+		{name: "cut before the last column", text: "id,grid,note\na,\"##\nb,\"" + right + "\",x\n", want: []item{{2, "", "!closing quote"}, {3, "b", rightGrid}}},
 		{name: "other column", text: "id,board\na,\"" + right + "\"\n", err: "--grid-field"},
 	})
 }
