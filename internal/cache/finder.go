@@ -9,9 +9,9 @@ import (
 	"pushbox/internal/puzzle"
 )
 
-// nearAnswers is the distance, about a dozen blocks, up to which stepping through
+// nearAnswers is the distance, some six blocks, up to which stepping through
 // the file beats a Seek from the root.
-const nearAnswers = 400
+const nearAnswers = 150
 
 // A finder finds the blocks of keys. It is fastest when they rise, since a large
 // look-up's keys are then only a block or two apart.
