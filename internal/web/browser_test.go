@@ -89,10 +89,18 @@ func (t tab) see(selector, text string) {
 	t.await(`$(%q)?.checkVisibility() && $(%[1]q).innerText.includes(%q)`, selector, text)
 }
 
+// click waits until the element is visible and uncovered, and clicks it. It aims
+// and clicks in one step, as a refresh of the tables above can move the element.
 func (t tab) click(selector string) {
 	t.Helper()
-	t.see(selector, "")
-	t.do(chromedp.Click(selector))
+	t.await(`(target => {
+		target?.scrollIntoView({ block: "center" });
+		const box = target?.getBoundingClientRect();
+		if (!box || !target.contains(document.elementFromPoint(box.x + box.width / 2, box.y + box.height / 2))) return false;
+		target.focus();
+		target.click();
+		return true;
+	})($(%q))`, selector)
 }
 
 func (t tab) solve(puzzles string) {
