@@ -12,8 +12,6 @@ import (
 var errBareMatrix = errors.New("a matrix of 0 to 4 without a header can be hdu or pcgrl, " +
 	"which give the digits different meanings: choose with --format hdu or --format pcgrl")
 
-var longWall = []byte("#####")
-
 // A drawing is the text of one grid, as a container found it.
 type drawing struct {
 	text  []byte // with "\n" between rows
@@ -92,7 +90,7 @@ func (d *decoder) decodeAs(a *alphabet, g drawing) (p puzzle.Puzzle, err error) 
 	} else {
 		p, err = d.decodeRectangle(a, g)
 	}
-	if row := trimSpace(g.text); err == nil && p.Height == 1 && a.is(walled) && bytes.HasPrefix(row, longWall) && bytes.HasSuffix(row, longWall) {
+	if err == nil && p.Height == 1 && a.is(walled) && hasLongWallAtBothEnds(g.text) {
 		return p, errors.New("the board is all on one line: has it lost its line breaks, as with curl --data?")
 	}
 	// In plain text, only its wall shows that a board is whole.
@@ -100,6 +98,11 @@ func (d *decoder) decodeAs(a *alphabet, g drawing) (p puzzle.Puzzle, err error) 
 		return p, errors.New("the outer wall has no bottom: is the grid cut off, or split by a blank line?")
 	}
 	return p, err
+}
+
+func hasLongWallAtBothEnds(text []byte) bool {
+	row, wall := trimSpace(text), []byte("#####")
+	return bytes.HasPrefix(row, wall) && bytes.HasSuffix(row, wall)
 }
 
 func (d *decoder) decodeRectangle(a *alphabet, g drawing) (puzzle.Puzzle, error) {

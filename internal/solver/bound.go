@@ -45,15 +45,10 @@ func (b *bounder[S]) reset(m *meter, on *board[S], cells, boxes int) bool {
 			if !m.spend(stances) {
 				return false
 			}
-			b.measure(goal, cell)
+			b.measure(on, goal, cell)
 			goal++
 		}
 	}
-	b.zones.eachPush(on, func(d puzzle.Direction, before, after stance) {
-		if b.origins[after].live {
-			on.allow(before.cell(), d)
-		}
-	})
 	b.matched, b.spare = *new(S), [few]int32{} // free on the goals that pad, far from the real ones
 	for goal := range min(boxes, few) {
 		b.spare[goal] = far
@@ -61,8 +56,9 @@ func (b *bounder[S]) reset(m *meter, on *board[S], cells, boxes int) bool {
 	return true
 }
 
-// measure records the distances to one goal, breadth first.
-func (b *bounder[S]) measure(goal, cell int) {
+// measure records the distances to one goal, breadth first, and allows the pushes
+// on the way that no earlier goal has.
+func (b *bounder[S]) measure(on *board[S], goal, cell int) {
 	queue := b.pending[:0]
 	for zone := range maxZones {
 		s := stance(maxZones*cell + zone)
@@ -70,12 +66,16 @@ func (b *bounder[S]) measure(goal, cell int) {
 	}
 	for i := 0; i < len(queue); i++ {
 		o, distance := &b.origins[queue[i]], b.row(queue[i])[goal]+1
-		o.live = true
 		for ways := o.ways; ways != 0; ways = ways.rest() {
-			if s := o.by[ways.first()]; b.row(s)[goal] == far {
+			s := o.by[ways.first()]
+			if !o.live {
+				on.allow(s.cell(), ways.first())
+			}
+			if b.row(s)[goal] == far {
 				b.row(s)[goal], queue = distance, append(queue, s)
 			}
 		}
+		o.live = true
 	}
 }
 
