@@ -31,6 +31,13 @@ func chunkSizes(t *testing.T, metric puzzle.Metric, puzzles []puzzle.Puzzle) (si
 	}
 }
 
+func TestSmallGridsFillAChunkToItsLimit(t *testing.T) {
+	easy := oracle.Random(rand.New(rand.NewPCG(1, 1)), 7, 7, 1, 0.2)
+	if sizes := chunkSizes(t, puzzle.Pushes, slices.Repeat([]puzzle.Puzzle{easy}, 200_000)); slices.Max(sizes) != wire.MaxPuzzles {
+		t.Errorf("sizes = %v", sizes)
+	}
+}
+
 func TestChunksStartSmallAndGrow(t *testing.T) {
 	easy := oracle.Random(rand.New(rand.NewPCG(1, 1)), 16, 16, 1, 0.2)
 	sizes := chunkSizes(t, puzzle.Pushes, slices.Repeat([]puzzle.Puzzle{easy}, 200_000))

@@ -6,6 +6,10 @@ import (
 	"strings"
 	"testing"
 	"testing/iotest"
+
+	"golang.org/x/text/encoding/unicode"
+
+	"pushbox/internal/levels"
 )
 
 var attemptLines = map[string]Attempt{
@@ -43,11 +47,22 @@ func TestReadAttempts(t *testing.T) {
 	}
 }
 
-func TestReadAttemptsTakesLongLinesAndSkipsBlankOnes(t *testing.T) {
+func TestReadAttemptsAsEditorsSaveThem(t *testing.T) {
 	long := strings.Repeat("r", 200_000)
 	text := "{\"index\":1,\"moves\":\"u\"}\r\n \r\n{\"name\":\"é\",\"moves\":\"" + long + "\"}"
-	if !slices.Equal(mustRead(t, text), []Attempt{{Line: 1, Index: 1, Moves: "u"}, {Line: 3, Name: "é", Moves: long}}) {
-		t.Error("they were misread")
+	utf16, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(text)
+	if err != nil {
+		t.Fatal(err)
+	}
+	want := []Attempt{{Line: 1, Index: 1, Moves: "u"}, {Line: 3, Name: "é", Moves: long}}
+	for name, saved := range map[string]string{"UTF-8": text, "UTF-8 with a mark": "\ufeff" + text, "UTF-16": utf16} {
+		decoded, err := levels.Text(strings.NewReader(saved)) // as `submit check` does
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got, err := ReadAttempts(decoded); err != nil || !slices.Equal(got, want) {
+			t.Errorf("%s was misread: %v", name, err)
+		}
 	}
 }
 

@@ -155,7 +155,11 @@ func (c *csvReader) Read(p []byte) (int, error) {
 }
 
 func (c *csvReader) rejectTaken(problem error) error {
-	return c.reject(c.in.line, "", spanning(c.in.line, c.in.window()[:c.taken], problem))
+	line, record := c.in.line, bytes.TrimSpace(c.in.window()[:c.taken])
+	if !bytes.Contains(record, newline) {
+		problem = fmt.Errorf("line %d: %w", line, problem)
+	}
+	return c.reject(line, "", spanning(line, record, problem))
 }
 
 func (c *csvReader) addRecord(line int, record []string) error {

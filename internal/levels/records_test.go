@@ -100,7 +100,7 @@ func TestCSV(t *testing.T) {
 		{name: "joined files", text: "id,grid\na,SBT\nid,grid\nb,TBS\n", want: []item{{2, "a", "@$."}, {4, "b", ".$@"}}},
 		{name: "unquoted matrix", text: "id,grid\na,5,4,2\n", want: []item{{2, "a", "!quoted"}}},
 		{name: "short record", text: "id,grid\na\nb,SBT\n", want: []item{{2, "a", "!empty"}, {3, "b", "@$."}}},
-		{name: "bad quote", text: "id,grid\na\",SBT\nb,SBT\n", want: []item{{2, "", "!bare"}, {3, "b", "@$."}}},
+		{name: "bad quote", text: "id,grid\na\",SBT\nb,SBT\n", want: []item{{2, "", "!line 2: bare"}, {3, "b", "@$."}}},
 		{name: "cut off", text: "id,grid\na,SBT\nb,\"SBT\n..", want: []item{{2, "a", "@$."}, {3, "", "!quote"}}},
 		{name: "open quote above bare grids", text: "id,grid\na,\"SBT\n\nb,SBT\nc,TBS\n", want: []item{{2, "", "!closing quote"}, {4, "b", "@$."}, {5, "c", ".$@"}}},
 		{name: "open quote above quoted grids", text: "id,grid\na,\"SBT\nb,\"SBT\"\n", want: []item{{2, "", "!closing quote"}, {3, "b", "@$."}}},
